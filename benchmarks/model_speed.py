@@ -6,10 +6,12 @@ BENCH is the folder with make_table.py. Each figure is the median of five runs, 
 """
 
 import argparse
+import gc
 import runpy
 import statistics
 import timeit
 from collections.abc import Callable
+from itertools import cycle
 from pathlib import Path
 
 import pandas as pd
@@ -28,7 +30,7 @@ TARGET = "类别"
 
 
 def race(work: str, theirs: Callable[[], object], ours: Callable[[], object], calls: int = 1) -> None:
-    runs = [[timeit.timeit(side, number=calls) / calls * 1000 for side in (theirs, ours)] for _ in range(5)]
+    runs = [[timeit.timeit(side, gc.enable, number=calls) / calls * 1000 for side in (theirs, ours)] for _ in range(5)]
     their_time, our_time = map(statistics.median, zip(*runs, strict=True))
     print(f"| {work} | {their_time:.2f} | {our_time:.2f} | {their_time / our_time:.1f} |")
 
@@ -51,11 +53,13 @@ def race_predicting(x: pd.DataFrame, y: pd.Series) -> None:
     as_in_excel = x.astype(dict.fromkeys(x.select_dtypes("number"), float)).astype(object).where(x.notna(), None)
     header, cells = list(x), as_in_excel.to_numpy().tolist()
     assert functions.predict((checksum, text), cells[:1], [header], (2, 1), "")[0][0] == "ok"
-    for rows, calls in ((cells[:1], 100), (cells, 1)):
+    for size, calls in ((1, 200), (len(cells), 5)):
+        # Filled down, each call brings another row.
+        theirs, ours = (cycle([cells[at : at + size] for at in range(0, len(cells), size)]) for _ in range(2))
         race(
-            f"NB_PREDICT, {len(rows):,} in a call",
-            lambda rows=rows: pipeline.predict(pd.DataFrame(rows, columns=header)),
-            lambda rows=rows: functions.predict((checksum, ""), rows, [header], (2, 1), ""),
+            f"NB_PREDICT, {size:,} in a call",
+            lambda blocks=theirs: pipeline.predict(pd.DataFrame(next(blocks), columns=header)),
+            lambda blocks=ours: functions.predict((checksum, ""), next(blocks), [header], (2, 1), ""),
             calls,
         )
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import nb_xl
+from nb_xl.garbage import collection_paused
 from nb_xl.locale import LANGUAGES
 from nb_xl.messages import InputError, Speaker, errors_in
 from nb_xl.settings import DECLARED, Settings, spell
@@ -22,9 +23,9 @@ BAD_INPUT, INTERRUPTED = 2, 130
 
 
 def run_as_program() -> NoReturn:
-    gc.disable()  # a run makes millions of cells and few cycles, and collecting would pass over them again and again
-    code = main()
-    gc.freeze()
+    with collection_paused():
+        code = main()
+        gc.freeze()  # or the interpreter would collect as it exits
     sys.exit(code)
 
 

@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from nb_xl.excel import functions
-from nb_xl.excel.bridge import OK, cells_of
+from nb_xl.excel.bridge import OK, block_of, cells_of
 from nb_xl.model import store
 from nb_xl.model.predict import predict_records
 from nb_xl.reporting.predictions import predict_grid
@@ -108,7 +108,7 @@ def test_a_formula_that_is_filled_down_tells_the_same_rows_from_records(case):
     header = rows[records[0] - 1]
     for number in range(records[0], len(rows)):
         if rows[number] != header:
-            one = study.model.layout.records_in(cells_of(rows[number]), cells_of(header), number + 1, 1)
+            one = study.model.layout.records_in(block_of(rows[number]), cells_of(header), number + 1, 1)
             found = predict_records(study.model, one)
             assert (found.answered[0], found.problems) == (number in records, {})
 
@@ -136,5 +136,5 @@ def test_a_lone_text_is_a_record_to_a_model_of_text(row, answered):
 
 
 def test_a_merged_note_that_a_formula_gets_in_each_cell_is_no_record():
-    records = clean(0)[1].model.layout.records_in(cells_of(["注：含税"] * 7), cells_of(HEADER), 9, 1)
+    records = clean(0)[1].model.layout.records_in(block_of(["注：含税"] * 7), cells_of(HEADER), 9, 1)
     assert records.columns == [[None]] * 7

@@ -18,7 +18,9 @@ import xlwings as xw
 from numpy.typing import NDArray
 
 from nb_xl import locale
+from nb_xl.garbage import collection_paused
 from nb_xl.messages import InputError, Message
+from nb_xl.table.block import Block
 from nb_xl.table.cells import Cell
 from nb_xl.table.grid import as_cells
 
@@ -29,9 +31,9 @@ ASK, SEND_MODEL, INSERT, VERIFY = "ask", "send model", "insert", "verify"
 """What VBA is to do next."""
 
 
-def reply(status: str, message: str = "", rows: Sequence[Sequence[Any]] = ()) -> Reply:
+def reply(status: str, message: str = "", rows: Sequence[list[Any]] = ()) -> Reply:
     """There are always two rows and two columns at least, or xlwings would flatten the rectangle."""
-    body = [list(row) for row in rows] or [[0, ""]]
+    body = rows or [[0, ""]]
     return [[status, message, *[""] * (len(body[0]) - 2)], *body]
 
 
@@ -41,7 +43,8 @@ def called_from_vba(function: Callable[..., Reply]) -> Callable[..., Reply]:
     @functools.wraps(function)
     def guarded(*arguments: Any) -> Reply:
         try:
-            return function(*arguments)
+            with collection_paused():
+                return function(*arguments)
         except InputError as error:
             return reply(FAILED, str(error))
         except Exception as error:  # noqa: BLE001 - a fault of ours: the user gets a sentence, and the log the rest
@@ -72,11 +75,19 @@ def log_exception() -> str:
     return str(path)
 
 
-def cells_of(value: Any) -> NDArray[np.object_]:
-    """Return what Excel gave, be it one value, a row or a block, as a 2-D array of cells."""
+def rows_of(value: Any) -> Sequence[Sequence[Any]]:
+    """Return what Excel gave, be it one value, a row or a block, as rows."""
     if not isinstance(value, list | tuple):
         value = [value]
-    return as_cells(value if isinstance(value[0], list | tuple) else [value], _cell)
+    return value if isinstance(value[0], list | tuple) else [value]
+
+
+def cells_of(value: Any) -> NDArray[np.object_]:
+    return as_cells(rows_of(value), _cell)
+
+
+def block_of(value: Any) -> Block:
+    return Block.of_rows(rows_of(value), _cell)
 
 
 def _cell(value: Any) -> Cell:

@@ -13,7 +13,18 @@ from typing import Any
 import numpy as np
 
 from nb_xl import locale
-from nb_xl.excel.bridge import FAILED, OK, SEND_MODEL, Reply, called_from_vba, cells_of, in_both_languages, reply
+from nb_xl.excel.bridge import (
+    FAILED,
+    OK,
+    SEND_MODEL,
+    Reply,
+    block_of,
+    called_from_vba,
+    cells_of,
+    in_both_languages,
+    reply,
+    rows_of,
+)
 from nb_xl.messages import InputError, Message, Speaker, errors_in, shorten
 from nb_xl.model import store
 from nb_xl.model.bayes import posterior
@@ -68,7 +79,7 @@ def _with_model(function: Callable[..., Reply]) -> Callable[..., Reply]:
 @_with_model
 def find_headers(model: Any, cells: Any) -> Reply:
     """Reply with the number of each row that is a header, among a sheet's rows from the first on."""
-    return reply(OK, rows=[[0, row + 1] for row in [-1, *model.layout.header_rows(cells_of(cells))]])
+    return reply(OK, rows=[[0, row + 1] for row in [-1, *model.layout.header_rows(block_of(cells))]])
 
 
 @called_from_vba
@@ -83,7 +94,7 @@ def predict(model: Any, rows: Any, header: Any, corner: Any, _: Any) -> Reply:
 
 def _classes(model: Model, rows: Any, header: Any, corner: Any) -> Reply:
     heading = [Speaker(model.lang)("column.predicted")]
-    return _answer(model, rows, header, corner, heading, lambda found: [[label] for label in found.labels()])
+    return _answer(model, rows, header, corner, heading, lambda found: [found.labels()])
 
 
 @called_from_vba
@@ -92,7 +103,7 @@ def proba(model: Any, rows: Any, header: Any, corner: Any, wanted: Any) -> Reply
     names = [spelling(label) for label in model.classes]
     codes = [class_named(wanted, names)] if wanted != "" else list(range(len(names)))
     heading = [f"P({names[code]})" for code in codes]
-    return _answer(model, rows, header, corner, heading, lambda found: np.exp(found.log_proba[:, codes]).tolist())
+    return _answer(model, rows, header, corner, heading, lambda found: np.exp(found.log_proba.T[codes]).tolist())
 
 
 @called_from_vba
@@ -149,7 +160,7 @@ def explain(model: Any, rows: Any, header: Any, corner: Any, top: Any) -> Reply:
         header,
         corner,
         [say("column.reasons")],
-        lambda found: [[shorten(each, _LONGEST_TEXT)] for each in reasons(found, int(count), say)],
+        lambda found: [[shorten(each, _LONGEST_TEXT) for each in reasons(found, int(count), say)]],
     )
 
 
@@ -177,33 +188,38 @@ def _answer(
     heading: list[str],
     values: Callable[[Prediction], list[list[Any]]],
 ) -> Reply:
-    """Give each row its answer. A header among the rows gets `heading`, and governs those beneath it."""
-    cells = cells_of(rows)
+    """Give each row its answer. A header among the rows gets `heading`, and governs those beneath it.
+
+    `values` gives a list for each column of the answer.
+    """
+    block = block_of(rows)
     above = None if header is None else cells_of(header)
-    if above is not None and above.shape[1] != cells.shape[1]:
-        raise InputError("header_width", header=above.shape[1], width=cells.shape[1])
+    if above is not None and above.shape[1] != len(block.columns):
+        raise InputError("header_width", header=above.shape[1], width=len(block.columns))
     top, left = map(int, corner)
-    inner = model.layout.header_rows(cells, continued=above is not None)
+    inner = model.layout.header_rows(block, continued=above is not None)
     blank = [0, *[""] * len(heading)]
-    answers = [blank] * len(cells)
+    answers = [blank] * len(block)
     problems: list[InputError] = []
-    for start, end in pairwise([-1, *inner, len(cells)]):
+    for start, end in pairwise([-1, *inner, len(block)]):
         if start >= 0:
-            above = cells[max(start - 1, 0) : start + 1]
+            above = block.rows(max(start - 1, 0), start + 1)
             answers[start] = [0, *heading]
         first = start + 1
         if first == end or (above is None and inner):  # what stands above the first header is a title
             continue
+        part = block_of(rows_of(rows)[first:end]) if inner else block
         try:
-            found = predict_records(model, model.layout.records_in(cells[first:end], above, top + first, left))
+            found = predict_records(model, model.layout.records_in(part, above, top + first, left))
         except InputError as error:
             if len(inner) < 2 and first < 2:
                 raise
             problems.append(error)
             answers[first:end] = [[_error_number(error), *blank[1:]]] * (end - first)
             continue
-        answered = zip(found.answered.tolist(), values(found), strict=True)
-        answers[first:end] = [[0, *row] if has_answer else blank for has_answer, row in answered]
+        answers[first:end] = np.array([[0] * len(part), *values(found)], dtype=object).T.tolist()
+        for row in np.flatnonzero(~found.answered).tolist():
+            answers[first + row] = blank
         for row, problem in sorted(found.problems.items()):
             answers[first + row] = [VALUE_ERROR, *blank[1:]]
             problems.append(problem)

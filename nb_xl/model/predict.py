@@ -1,7 +1,8 @@
 """Predict rows of raw cells. The command, the cell functions and the estimator all come through here."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -41,7 +42,7 @@ class Prediction:
         inputs, prepared = ([taken[id(column)] for column in columns] for columns in (self.inputs, self.prepared))
         return Prediction(self.model, inputs, prepared, self.log_proba[rows], {})
 
-    @property
+    @cached_property
     def answered(self) -> Mask:
         """False for a row with a problem, and for one that is blank in every column that the model reads."""
         answered = ~np.logical_and.reduce([column.missing for column in self.inputs])
@@ -93,5 +94,4 @@ def predict_records(model: Model, records: Records, habits: Habits | None = None
                 value=shorten(spelling(cell), 30),
             )
     prediction = _predict_columns(model, inputs, lambda row: int(records.row_numbers[row]))
-    prediction.problems.update(problems)
-    return prediction
+    return replace(prediction, problems=prediction.problems | problems) if problems else prediction

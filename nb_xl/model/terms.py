@@ -1,7 +1,8 @@
 """The per-column terms whose sum, with the prior, is a row's score for each class.
 
 `score` returns an array of shape (rows, classes). An unseen level scores 0: it says nothing about the row. So does a
-blank, unless the term has a score for it.
+blank, unless the term has a score for it. NumPy is slow along a short last axis, so the common terms work on the
+transpose.
 """
 
 from collections.abc import Sequence
@@ -14,12 +15,20 @@ from nb_xl.model.stored import Stored
 from nb_xl.table.cells import Floats, Ints, Label
 from nb_xl.table.columns import Bags, Categories, Column, Numbers
 
+_FEW_EDGES = 64
 _FARTHEST = 1e100  # standard deviations; keeps the square finite
 
 
 def numbers(column: Column) -> Floats:
     assert isinstance(column, Numbers)
     return column.values
+
+
+def _ranges(edges: Floats, values: Floats) -> Ints:
+    """Among a few edges, comparing with all is several times as fast as a search."""
+    if len(edges) > _FEW_EDGES or len(values) < _FEW_EDGES:
+        return edges.searchsorted(values, side="right")
+    return (values >= edges[:, None]).view(np.uint8).sum(axis=0, dtype=np.uint8).astype(np.intp)
 
 
 class Gaussian(Stored):
@@ -72,12 +81,12 @@ class Lookup(Stored):
     @cached_property
     def _table(self) -> Floats:
         nothing = np.zeros(self.scores.shape[1])
-        return np.vstack([self.scores, nothing, nothing if self.blank is None else self.blank])
+        return np.vstack([self.scores, nothing, nothing if self.blank is None else self.blank]).T.copy()
 
     def score(self, columns: Sequence[Column]) -> Floats:
         column = columns[self.column]
         assert isinstance(column, Categories)
-        return self._table[column.recode(self._levels, unseen=-2)]
+        return self._table.take(column.recode(self._levels, unseen=-2), axis=1).T
 
 
 class Curve(Stored):
@@ -97,9 +106,10 @@ class Curve(Stored):
     def score(self, columns: Sequence[Column]) -> Floats:
         values = numbers(columns[self.column])
         along = np.minimum(np.maximum(values, self.low), self.high) - self.low
-        scores = self.scores.take(self.edges.searchsorted(values, side="right"), axis=0) + along[:, None] * self.slope
-        scores[np.isnan(values)] = self.blank
-        return scores
+        scores = self.scores.T.take(_ranges(self.edges, values), axis=1)
+        scores += self.slope[:, None] * along
+        np.copyto(scores, self.blank[:, None], where=np.isnan(values))
+        return scores.T
 
 
 class Axis(Stored):
@@ -124,7 +134,7 @@ class Axis(Stored):
         if self.edges is None:
             assert isinstance(column, Categories)
             return column.recode(self._levels)
-        return np.where(column.missing, -1, self.edges.searchsorted(numbers(column), side="right"))
+        return np.where(column.missing, -1, _ranges(self.edges, numbers(column)))
 
 
 class Pair(Stored):
@@ -136,10 +146,12 @@ class Pair(Stored):
 
     @cached_property
     def _table(self) -> Floats:
-        return np.pad(self.scores, ((0, 1), (0, 1), (0, 0)))
+        """Shape (classes, cells). Place -1 of either axis comes first, and scores 0."""
+        return np.pad(self.scores, ((1, 0), (1, 0), (0, 0))).reshape(-1, self.scores.shape[2]).T.copy()
 
     def score(self, columns: Sequence[Column]) -> Floats:
-        return self._table[self.first.places(columns), self.second.places(columns)]
+        cells = (self.first.places(columns) + 1) * (self.second.size + 1) + self.second.places(columns) + 1
+        return self._table.take(cells, axis=1).T
 
 
 Weighting = Literal["count", "presence", "scaled"]

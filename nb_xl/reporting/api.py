@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from nb_xl.garbage import collection_paused
 from nb_xl.messages import Speaker, errors_in
 from nb_xl.progress import Progress, terminal_bar
 from nb_xl.settings import Settings
@@ -57,7 +58,7 @@ def report(
 
     Raises `nb_xl.InputError`, which names the cause and the remedy, if the input cannot be used.
     """
-    with errors_in(settings.get("lang")), ExitStack() as stack:
+    with errors_in(settings.get("lang")), collection_paused(), ExitStack() as stack:
         chosen = Settings.parse(settings | {"target": target})
         say = Speaker(chosen.lang)
         shown = stack.enter_context(terminal_bar(say)) if progress else Progress()

@@ -7,6 +7,7 @@ import numpy as np
 
 from nb_xl.messages import Finding, InputError
 from nb_xl.table import merges
+from nb_xl.table.block import Block
 from nb_xl.table.cells import Cell, Ints, Mask, key_of, name_key
 from nb_xl.table.grid import Grid, address, filled_cells
 from nb_xl.table.header import Profile, Row
@@ -24,7 +25,8 @@ class Body:
         self.cells = merges.repeated_down(grid, start)
         self.profile = profile if self.cells is grid.cells else profile_of(replace(grid, cells=self.cells))[0]
         self.filled = filled_cells(self.cells)
-        self.counts = self.filled.sum(axis=1)
+        self.block = Block(self.cells.T, self.filled)
+        self.counts = self.block.counts
         self.rows = np.flatnonzero(self.counts[start:]) + start
         self.named = np.array([bool(key_of(cell)) for cell in self.header])
 

@@ -3,7 +3,9 @@
 import datetime as dt
 import re
 import unicodedata
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from operator import itemgetter
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +19,7 @@ Cells = list[Cell] | Floats
 """One column as it was read. An array, with NaN for a blank, comes from a numeric column of a DataFrame."""
 
 Label = str | float | bool
+CELL_TYPES = frozenset([str, float, bool, type(None), dt.date, dt.datetime, dt.time, dt.timedelta])
 
 PLAIN_NUMBER = re.compile(r"[+-]?(?!0\d|\d{16,}$)(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,2})?", re.ASCII)
 """A number as a program writes it. Leading zeros, and more digits than Excel keeps, mark a code instead."""
@@ -64,6 +67,7 @@ def key_of(cell: Cell, match_case: bool = False) -> str:
     return text if match_case and text.upper() not in ("TRUE", "FALSE") else text.casefold()
 
 
+@lru_cache(maxsize=4096, typed=True)
 def name_key(cell: Cell) -> str:
     """Return what all spellings of one header share: `Body Mass` and `body_mass` agree."""
     key = key_of(cell)
@@ -75,3 +79,20 @@ def as_typed(text: str) -> Label:
     if PLAIN_NUMBER.fullmatch(text) and spelling(float(text)) == text.removesuffix(".0"):
         return float(text)
     return {"TRUE": True, "FALSE": False}.get(text, text)
+
+
+class Repeats(list[Cell]):
+    """A column that remembers its different cells. It must not be changed."""
+
+    @cached_property
+    def coded(self) -> tuple[list[Cell], Ints]:
+        """Return the different cells, and each row's place among them. TRUE and FALSE are not taken for 1 and 0."""
+        places: dict[Any, int] = dict.fromkeys(self, 0)
+        cells: list[Any] = self
+        if 0 in places or 1 in places:
+            cells = [(cell,) if type(cell) is bool else cell for cell in self]
+            places = dict.fromkeys(cells, 0)
+        places.update(zip(places, range(len(places)), strict=True))
+        found = itemgetter(*cells)(places) if len(cells) > 1 else [0] * len(cells)
+        codes = np.frombuffer(bytes(found), np.uint8) if len(places) <= 256 else np.array(found)
+        return [cell[0] if type(cell) is tuple else cell for cell in places], codes.astype(np.intp)

@@ -1,6 +1,5 @@
 """A rectangle of raw cells, and Excel's way of addressing it."""
 
-import datetime as dt
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -11,12 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nb_xl.messages import InputError
-from nb_xl.table.cells import Cell, Mask
+from nb_xl.table.cells import CELL_TYPES, Cell, Mask
 
 Area = tuple[int, int, int, int]
 """Top, left, bottom and right: a sheet's rows and columns, counted from 1, with both ends included."""
 
-_CELL_TYPES = {str, float, bool, type(None), dt.date, dt.datetime, dt.time, dt.timedelta}
 _AREA = re.compile(r"([A-Z]{1,3})([1-9]\d*)?:([A-Z]{1,3})([1-9]\d*)?")
 
 
@@ -58,9 +56,9 @@ def as_cells(rows: Sequence[Sequence[Any]], convert: Callable[[Any], Cell] | Non
     `convert` gets each value of a type that is the source's own, such as its errors.
     """
     shape = len(rows), len(rows[0]) if rows else 0
-    cells = np.fromiter(chain.from_iterable(rows), dtype=object).reshape(shape)
-    if convert and not set(map(type, chain.from_iterable(rows))) <= _CELL_TYPES:
-        cells.flat[:] = [cell if type(cell) in _CELL_TYPES else convert(cell) for cell in cells.flat]
+    cells = np.fromiter(chain.from_iterable(rows), object, shape[0] * shape[1]).reshape(shape)
+    if convert and not set(map(type, chain.from_iterable(rows))) <= CELL_TYPES:
+        cells.flat[:] = [cell if type(cell) in CELL_TYPES else convert(cell) for cell in cells.flat]
     cells[cells == ""] = None
     return cells
 

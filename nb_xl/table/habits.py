@@ -25,7 +25,7 @@ class Habits:
         step = sample_step(self._count)
         self._sample = {row: cells for row, cells in self._sample.items() if not row % step}
         for row in range(-start % step, len(records), step):
-            self._sample[start + row] = [cells[row] for cells in records.columns if type(cells) is list]
+            self._sample[start + row] = [cells[row] for cells in records.columns if isinstance(cells, list)]
         for number, cells in zip(records.column_numbers, records.columns, strict=True):
             if number in date_columns:
                 self.orders[number] |= orders_shown(as_list(cells))

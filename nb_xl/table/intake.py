@@ -66,7 +66,7 @@ class Intake:
         if self._end is not None:
             self._more_follows |= bool((body.counts[rows[rows + top > self._end]] > 1).any())
             rows = rows[rows + top < self._end]
-        totals, notes = self.layout.asides(body.cells, self.inputs.tolist())
+        totals, notes = self.layout.asides(body.block, self.inputs.tolist())
         found = [*totals, *body.flagged_totals()], body.repeats(rows), notes
         for tally, each in zip(self._asides.values(), found, strict=True):
             aside = np.isin(rows, each)

@@ -46,7 +46,7 @@ def _totals(body: Body, rows: Ints) -> list[int]:
     """As "Average" may be a grade, totals have a gap or stand alone at the end, and their word leads no record."""
     last_rows = set(rows[-3:].tolist())
     end = int(rows[-1]) + 1 if len(rows) else 0
-    words = {row: word for row, word in totals_words(body.cells[:end], body.filled[:end]).items() if row >= body.start}
+    words = {row: word for row, word in totals_words(body.block).items() if body.start <= row < end}
     complete = {row for row in words if body.counts[row] >= body.profile.width}
     leading = body.cells[rows, body.filled[rows].argmax(axis=1)] if words else rows[:0]
     uses = Counter(leading.tolist())

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from nb_xl.messages import InputError
-from nb_xl.table.cells import Cell, key_of, name_key
+from nb_xl.table.block import Block
+from nb_xl.table.cells import PLAIN_NUMBER, Cell, key_of, name_key
 from nb_xl.table.header import Row, grouped, join_rows, quantity
 from nb_xl.table.numbers import is_placeholder
 from nb_xl.table.reading import Reading
@@ -45,48 +46,44 @@ class Layout:
         """Return the row of the header that has the most of our names."""
         top = cells[:_DEEPEST_HEADER]
         matches = {
-            row: self._matches(self.header_names(top[max(row - 1, 0) : row + 1], 1)) for row in self.header_rows(top)
+            row: self._matches(self.header_names(top[max(row - 1, 0) : row + 1], 1))
+            for row in self.header_rows(Block.of_cells(top))
         }
         return max(matches, key=matches.__getitem__, default=None)
 
-    def asides(self, cells: NDArray[np.object_], places: Sequence[int]) -> tuple[list[int], list[int]]:
+    def asides(self, block: Block, places: Sequence[int]) -> tuple[list[int], list[int]]:
         """Return the rows of totals, and those of notes. `places` are the inputs' columns.
 
         A row is judged by itself, as a formula that is filled down sees no other.
         """
-        filled = cells != None  # noqa: E711
+        filled = block.filled
         texts = [place for place, each in zip(places, self.inputs, strict=True) if each.kind == "text"]
         totals = [
             row
-            for row, word in totals_words(cells, filled).items()
+            for row, word in totals_words(block).items()
             if key_of(word) not in self.levels
-            and not (word in cells[row, texts].tolist() and filled[row, places].all())
+            and not (any(block.columns[place][row] == word for place in texts) and filled[row, places].all())
         ]
-        given = filled[:, places].sum(axis=1)
-        sparse = (given <= min(len(self.names) // 3, len(places) - 1)) & filled.any(axis=1)
+        counts = block.counts
         notes = [
             row
-            for row in np.flatnonzero(sparse & ~filled[:, texts].any(axis=1)).tolist()
-            if filled[row].sum() <= len(self.names) // 3 and all(map(self._is_remark, cells[row, filled[row]]))
+            for row in np.flatnonzero((counts > 0) & (counts <= len(self.names) // 3)).tolist()
+            if not (filled[row, places].all() or filled[row, texts].any())
+            and all(self._is_remark(cell) for cell in block.row(row) if cell is not None)
         ]
-        if cells.shape[1] > 2 and len(texts) < len(places):  # a formula gets a merged note in each of its cells
-            for row in np.flatnonzero(filled[:, 0] & (cells[:, 0] == cells[:, -1])).tolist():
-                if len(set(cells[row])) == 1 and self._is_remark(cells[row, 0]):
-                    notes.append(row)
+        if filled.shape[1] > 2 and len(texts) < len(places):  # a formula gets a merged note in each of its cells
+            at_end = cache(lambda: set(block.columns[-1]))
+            spread = block.rows_with(0, lambda word: word in at_end() and self._is_remark(word))
+            notes += [row for row in spread if len(set(block.row(row))) == 1]
         return totals, notes
 
-    def records_in(
-        self, cells: NDArray[np.object_], header: NDArray[np.object_] | None, top: int, left: int
-    ) -> Records:
+    def records_in(self, block: Block, header: NDArray[np.object_] | None, top: int, left: int) -> Records:
         """Return a formula's rows, with totals and notes made blank so that they get neither an answer nor an error."""
-        numbers = range(left, left + cells.shape[1])
+        numbers = range(left, left + len(block.columns))
         names = unique_names([None] * len(numbers), numbers) if header is None else self.header_names(header, left)
-        totals, notes = self.asides(cells, self._by_position(len(names)) if header is None else self._by_name(names))
-        if totals or notes:
-            cells = cells.copy()
-            cells[totals + notes] = None
-        rows = np.arange(top, top + len(cells))
-        return Records(names, cells.T.tolist(), rows, numbers, has_header=header is not None)
+        totals, notes = self.asides(block, self._by_position(len(names)) if header is None else self._by_name(names))
+        rows = np.arange(top, top + len(block))
+        return Records(names, block.without(totals + notes), rows, numbers, has_header=header is not None)
 
     def _is_remark(self, cell: Cell) -> bool:
         return quantity(cell) is None and key_of(cell) not in self.levels
@@ -139,32 +136,40 @@ class Layout:
         mixed = [next((cell for cell in each if name_key(cell) in self.keys), each[-1]) for each in choices]
         return max(header, joined, mixed, key=self._matches)
 
-    def header_rows(self, cells: NDArray[np.object_], continued: bool = False) -> list[int]:
-        """Return the rows of `cells` that are headers, whether or not they are the model's.
+    def header_rows(self, block: Block, continued: bool = False) -> list[int]:
+        """Return the rows that are headers, whether or not they are the model's.
 
-        `continued` says that the cells go on from a table above them, so that their first row opens no new one.
+        `continued` says that the block goes on from a table above it, so that its first row opens no new one.
         """
-        filled = (cells != None).sum(axis=1)  # noqa: E711
-        wide = filled >= max(1, cells.shape[1] / 2)
-        opens_block = wide & ~np.r_[continued, wide[:-1]]
-        candidates = {*np.flatnonzero(opens_block).tolist(), *range(min(len(cells), _TOP_ROWS))}
+        width = len(block.columns)
+        wide = block.counts >= max(1, width / 2)
+        opens_block = wide & ~np.concatenate([[continued], wide[:-1]])
+        candidates = {*np.flatnonzero(opens_block).tolist(), *range(min(len(block), _TOP_ROWS))}
         # A header that fits has a name of ours in any few columns, so those suffice to find it.
-        for column in cells.T[: max(cells.shape[1] - len(self.inputs), 0) + 2].tolist():
-            named = {cell for cell in set(column) if type(cell) is str and name_key(cell) in self.keys}
-            candidates.update(row for row, cell in enumerate(column if named else ()) if cell in named)
-        return [row for row in sorted(candidates) if filled[row] and self._is_header(cells, row, opens_block[row])]
+        for place in range(min(max(width - len(self.inputs), 0) + 2, width)) if len(block) > _TOP_ROWS else ():
+            candidates.update(block.rows_with(place, lambda word: name_key(word) in self.keys))
+        return [
+            row for row in sorted(candidates) if block.counts[row] and self._is_header(block, row, opens_block[row])
+        ]
 
     def _matches(self, row: Row) -> int:
-        return len(self.keys.intersection(map(name_key, row)))
+        named = row if self._has_numbers_for_names else [cell for cell in row if not isinstance(cell, float)]
+        return len(self.keys.intersection(map(name_key, named)))
 
-    def _is_header(self, cells: NDArray[np.object_], place: int, opens_block: bool) -> bool:
-        row = cells[place].tolist()
+    @cached_property
+    def _has_numbers_for_names(self) -> bool:
+        return any(map(PLAIN_NUMBER.fullmatch, self.keys))
+
+    def _is_header(self, block: Block, place: int, opens_block: bool) -> bool:
+        row = block.row(place)
         matches = self._matches(row)
         if matches == len(self.keys):
             return True
         if any(quantity(cell) is not None or key_of(cell) in self.levels for cell in row):
             return matches > max(1, len(self.keys) / 2)
-        if matches or (place and self._matches(self.best_header(row, cells[place - 1 : place + 1])) == len(self.keys)):
+        if matches or (
+            place and self._matches(self.best_header(row, block.rows(place - 1, place + 1))) == len(self.keys)
+        ):
             return True
         # Only words, none of which we know: another table's header, unless the model reads nothing but free text.
         words = len({cell for cell in row if not is_placeholder(cell)})

@@ -1,14 +1,13 @@
 """How a column's cells become values. A model stores each Reading, so new rows are read as the training rows were."""
 
 import math
-from collections import Counter
 from collections.abc import Callable
 from typing import Literal
 
 import msgspec
 import numpy as np
 
-from nb_xl.table.cells import Cell, Cells, Floats, Label, as_typed, is_error, key_of, spelling, tidy
+from nb_xl.table.cells import Cell, Cells, Floats, Label, Repeats, as_typed, is_error, key_of, spelling, tidy
 from nb_xl.table.columns import Categories, Column, Numbers, Texts
 from nb_xl.table.dates import Order, date_of, day_comes_first, is_unclear, orders_shown, parse_date
 from nb_xl.table.numbers import LARGEST, is_placeholder, parse_number, plain_numbers
@@ -73,14 +72,14 @@ class Reading(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fi
         return self._read_each(cells, parse)
 
     def _read_each(self, cells: list[Cell], parse: Callable[[Cell], float | None]) -> tuple[Floats, Strays]:
-        cells = _without_booleans(cells)
-        parsed: dict[Cell, float] = {}
-        for cell in set(cells):
+        different, codes = Repeats(cells).coded
+        parsed = []
+        for cell in different:
             value = parse(cell)
             if value is None:
                 value = math.nan if is_placeholder(cell) or key_of(cell) in self.blank_words else math.inf
-            parsed[cell] = math.nan if LARGEST < abs(value) < math.inf else value
-        values = np.fromiter(map(parsed.__getitem__, cells), dtype=float, count=len(cells))
+            parsed.append(math.nan if LARGEST < abs(value) < math.inf else value)
+        values = np.array(parsed, dtype=float).take(codes)
         strays = {int(row): cells[row] for row in np.flatnonzero(np.isinf(values))}
         values[list(strays)] = math.nan
         return values, strays
@@ -91,19 +90,18 @@ def read_categories(name: str, cells: Cells, match_case: bool = False, from_text
 
     `from_text` says that the cells are a CSV file's, where the label 1 is a number although it arrives as text.
     """
-    original = as_list(cells)
-    cells = _without_booleans(original)
-    keys: dict[Cell, str] = {}
+    different, codes = (cells if isinstance(cells, Repeats) else Repeats(as_list(cells))).coded
+    keys = [key_of(cell, match_case) for cell in different]
     labels: dict[str, Label] = {}
-    for cell, _ in Counter(cells).most_common():
-        key = keys[cell] = key_of(cell, match_case)
-        if key and key not in labels:
-            labels[key] = _label(cell, from_text or (cells is not original and key in ("true", "false")))
-    order = sorted(labels, key=lambda key: _rank(labels[key]))
+    commonest_first = np.argsort(-np.bincount(codes), kind="stable").tolist() if len(set(keys)) < len(keys) else None
+    has_booleans = bool in map(type, different)
+    for place in commonest_first or range(len(keys)):
+        if (key := keys[place]) and key not in labels:
+            labels[key] = _label(different[place], from_text or (has_booleans and key in ("true", "false")))
+    order = sorted(labels, key=lambda key: _rank(labels[key])) if len(labels) > 1 else list(labels)
     level_of = {key: level for level, key in enumerate(order)}
-    code_of = {cell: level_of.get(key, -1) for cell, key in keys.items()}
-    codes = np.fromiter(map(code_of.__getitem__, cells), dtype=np.intp, count=len(cells))
-    return Categories(name, name, codes, order, [labels[key] for key in order])
+    levels = np.array([level_of.get(key, -1) for key in keys], dtype=np.intp)
+    return Categories(name, name, levels.take(codes), order, [labels[key] for key in order])
 
 
 def as_list(cells: Cells) -> list[Cell]:
@@ -112,15 +110,8 @@ def as_list(cells: Cells) -> list[Cell]:
     return cells
 
 
-def _without_booleans(cells: list[Cell]) -> list[Cell]:
-    """Spell TRUE and FALSE out, or a dict would take them for 1 and 0."""
-    if bool not in set(map(type, cells)):
-        return cells
-    return [spelling(cell) if isinstance(cell, bool) else cell for cell in cells]
-
-
 def _label(cell: Cell, from_text: bool) -> Label:
-    if isinstance(cell, float | int) and abs(cell) < 1e15:
+    if isinstance(cell, float | int) and not isinstance(cell, bool) and abs(cell) < 1e15:
         return float(cell)
     text = spelling(cell).strip()
     return as_typed(text) if from_text else text

@@ -59,7 +59,9 @@ class Records:
     @cached_property
     def decimal_comma(self) -> bool | None:
         step = sample_step(len(self))
-        return uses_decimal_comma(chain.from_iterable(cells[::step] for cells in self.columns if type(cells) is list))
+        return uses_decimal_comma(
+            chain.from_iterable(cells[::step] for cells in self.columns if isinstance(cells, list))
+        )
 
 
 def sample_step(rows: int) -> int:

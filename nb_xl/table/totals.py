@@ -3,9 +3,9 @@
 import re
 
 import numpy as np
-from numpy.typing import NDArray
 
-from nb_xl.table.cells import Cell, Mask, key_of
+from nb_xl.table.block import Block
+from nb_xl.table.cells import Cell, key_of
 from nb_xl.table.header import Row, quantity
 
 _SURE = frozenset(["合计", "总计", "小计", "合計", "總計", "小計", "Subtotal", "Grand Total", "subtotal", "SUBTOTAL"])
@@ -32,12 +32,16 @@ def totals_word(row: Row) -> Cell:
     return words[-1] if words and is_sure(words[-1]) and words[-1] in filled[:_DEEPEST_GROUP] else None
 
 
-def totals_words(cells: NDArray[np.object_], filled: Mask) -> dict[int, Cell]:
+def totals_words(block: Block) -> dict[int, Cell]:
     """Return the word of each row that reads as totals, by row."""
-    leading = cells[np.arange(len(cells)), filled.argmax(axis=1)].tolist()
-    likely = {cell for cell in set(leading) if type(cell) is str and _LIKELY.fullmatch(cell)}
-    rows = {row for row, cell in enumerate(leading if likely else ()) if cell in likely}
-    for place in np.flatnonzero(filled.any(axis=0))[1:_DEEPEST_GROUP]:
-        if not _SURE.isdisjoint(column := cells[:, place].tolist()):
-            rows.update(row for row, cell in enumerate(column) if cell in _SURE)
-    return {row: word for row in sorted(rows) if (word := totals_word(cells[row])) is not None}
+    rows: set[int] = set()
+    unopened = block.counts > 0
+    used = np.flatnonzero(block.filled.any(axis=0)).tolist()
+    for place in used:
+        if not unopened.any():
+            break
+        rows.update(block.rows_with(place, _LIKELY.fullmatch, unopened))
+        unopened &= ~block.filled[:, place]
+    for place in used[1:_DEEPEST_GROUP]:
+        rows.update(block.rows_with(place, _SURE.__contains__))
+    return {row: word for row in sorted(rows) if (word := totals_word(block.row(row))) is not None}

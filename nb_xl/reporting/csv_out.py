@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 
 from nb_xl.reporting.sheet import Series
-from nb_xl.table.cells import spelling
+from nb_xl.table.cells import Repeats, spelling
 from nb_xl.table.numbers import parse_number
 
 _FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠].", re.DOTALL)
@@ -22,7 +22,8 @@ def write_csv(columns: Sequence[Series], path: Path) -> None:
 
 def write_csv_blocks(blocks: Iterable[Sequence[Series]], path: Path) -> None:
     """Write one block of rows after another, under the headers of the first."""
-    with path.open("w", encoding="utf-8-sig", newline="") as file:  # without the mark, Excel garbles Chinese
+    with path.open("w", encoding="utf-8", newline="") as file:
+        file.write("\ufeff")  # without the mark, Excel garbles Chinese
         writer = csv.writer(file)
         for number, columns in enumerate(blocks):
             if not number:
@@ -35,8 +36,8 @@ def _fields(values: Any) -> list[Any]:
         # JSON has the shortest digits that read back exactly, and gives them five times as fast as repr.
         listed = msgspec.json.encode(values.tolist()).decode()[1:-1] + ","
         return listed.replace("null", "").replace(".0,", ",").split(",")[:-1]
-    texts = {cell: _field(cell) for cell in set(values) if type(cell) is str}
-    return [texts.get(cell) or _field(cell) for cell in values]
+    different, codes = Repeats(values.tolist() if isinstance(values, np.ndarray) else values).coded
+    return np.array(list(map(_field, different)), dtype=object).take(codes).tolist()
 
 
 def _field(cell: Any) -> str:

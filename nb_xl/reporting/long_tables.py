@@ -19,19 +19,20 @@ _SYSTEM_ERROR = re.compile(r'Os \{.*message: "(.*)"')
 _MOST_CELLS_STYLED = 100_000  # a format doubles a cell's cost, so a larger table keeps only its number formats
 
 
-def stream_tables(sheets: Sequence[Sheet], for_1904: bool) -> io.BytesIO:
-    """Return a workbook of these sheets. Its text stands in the sheets themselves, not in a shared list."""
-    parts = []
-    for sheet in sheets:
+def stream_tables(sheets: Sequence[Sheet | None], for_1904: bool) -> io.BytesIO:
+    """Return a workbook with an empty sheet for each None. Its text stands in the sheets, not in a shared list."""
+    parts: list[Any] = []
+    for place, sheet in enumerate(sheets):
+        if sheet is None:
+            parts.append((pd.DataFrame(), f"~empty {place}"))
+            continue
         [(top, _, columns)] = sheet.tables
         header = [([value], look) for value, look in sheet.cells.values()]
         layout = {"freeze_panes": sheet.frozen, "column_widths": sheet.widths}
         parts += [_part(sheet.name, 0, header, False, layout), _part(sheet.name, top, columns, for_1904, {})]
     package = io.BytesIO()
     try:
-        xlsxturbo.dfs_to_xlsx(
-            parts or [(pd.DataFrame(), "none")], package, header=False, constant_memory=True, compression_level=1
-        )
+        xlsxturbo.dfs_to_xlsx(parts, package, header=False, constant_memory=True, compression_level=2)
     except BaseException as error:
         # The rows pass through a temporary file. When its disk is full Rust panics, with a class that has no import.
         if failure := _SYSTEM_ERROR.search(str(error)):

@@ -36,25 +36,31 @@ def write_report(study: Study, source: str, parent: Path, progress: Progress) ->
     with result_folder(parent, say) as folder:
         progress.stage("write")
         charts = [*study_charts(study, say), *extra_charts(study, say)]
-        data_hash = write_reproduction(study, folder.draft, folder.stamp, say)
         (folder.draft / "model.json").write_text(entry.text, encoding="utf-8")
-        sheets = [
-            summary_sheet(study, source, folder.path, say),
-            data_sheets.raw_sheet(study, say),
-            data_sheets.processed_sheet(study, say),
-            result_sheets.metrics_sheet(study, say),
-            data_sheets.predictions_sheet(study, say),
-            result_sheets.confusion_sheet(study, say),
-            result_sheets.class_report_sheet(study, say),
-            result_sheets.charts_sheet(charts, say),
-            result_sheets.settings_sheet(study, data_hash, say),
-            *extra_sheets(study, say),
-        ]
-        name = f"{folder.path.name}.xlsx"
-        models = replace(result_sheets.shelf_sheet([entry], say), hidden=True)
 
-        def draw() -> None:
+        def drawn_charts() -> Sheet:
             save_charts(progress.through("charts", charts), folder.draft)
+            return result_sheets.charts_sheet(charts, say)
 
-        write_workbook([*sheets, models], folder.draft / name, folder.draft, meanwhile=draw)
+        def traced_settings() -> Sheet:
+            return result_sheets.settings_sheet(study, write_reproduction(study, folder.draft, folder.stamp, say), say)
+
+        name = f"{folder.path.name}.xlsx"
+        *sheets, _ = write_workbook(
+            [
+                summary_sheet(study, source, folder.path, say),
+                data_sheets.raw_sheet(study, say),
+                data_sheets.processed_sheet(study, say),
+                result_sheets.metrics_sheet(study, say),
+                data_sheets.predictions_sheet(study, say),
+                result_sheets.confusion_sheet(study, say),
+                result_sheets.class_report_sheet(study, say),
+                drawn_charts,
+                traced_settings,
+                *extra_sheets(study, say),
+                replace(result_sheets.shelf_sheet([entry], say), hidden=True),
+            ],
+            folder.draft / name,
+            folder.draft,
+        )
     return Report(folder.path, folder.path / name, folder.stamp, sheets, entry)

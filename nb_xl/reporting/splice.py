@@ -6,47 +6,55 @@ comes first in the result, and the short sheets are renumbered.
 
 import io
 import re
-import shutil
-import zipfile
+import struct
+from pathlib import Path
 from xml.etree import ElementTree
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
+
+from nb_xl.reporting.fill_down import with_shared_formulas
 
 _NAMESPACE = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
 _STYLES = "xl/styles.xml"
 _FIRST_CUSTOM_NUMBER_FORMAT = 164
 _FORMAT_NUMBER = re.compile(rb'(<(?:c|row|col) [^>]*?\b(?:s|style)=")(\d+)')
-_SELECTED = b' tabSelected="1"'
+_FIXED_HEADER = 30  # bytes before the name, in each part of a zip file
 
 ElementTree.register_namespace("", _NAMESPACE)
 
 
-def add_long_sheets(result: zipfile.ZipFile, guest: io.BytesIO, places: list[int]) -> None:
-    """Add the sheets of `guest` as those at `places`, counted from 0."""
-    with zipfile.ZipFile(guest) as theirs:
-        for number, place in enumerate(places):
-            part = theirs.getinfo(_sheet_part(number))
-            large = part.file_size > zipfile.ZIP64_LIMIT
-            with theirs.open(part) as source, result.open(_sheet_part(place), "w", force_zip64=large) as copy:
-                head = source.read(2000)
-                # With two sheets selected, whatever the user types would go into both.
-                copy.write(head.replace(_SELECTED, b"") if place else head)
-                shutil.copyfileobj(source, copy, 2**23)
-
-
-def add_the_rest(result: zipfile.ZipFile, host: io.BytesIO, guest: io.BytesIO) -> None:
-    """Add each part of `host` that `result` lacks."""
-    with zipfile.ZipFile(host) as ours, zipfile.ZipFile(guest) as theirs:
+def splice(host: io.BytesIO, guest: io.BytesIO, places: list[int], path: Path) -> None:
+    """Write `host` with the sheets at `places`, counted from 0, taken from `guest`."""
+    taken = {f"xl/worksheets/sheet{place + 1}.xml" for place in places}
+    with ZipFile(host) as ours, ZipFile(guest) as theirs, ZipFile(path, "w", ZIP_DEFLATED, compresslevel=1) as result:
         styles, shift = _joined_styles(theirs.read(_STYLES), ours.read(_STYLES))
-        present = set(result.namelist())
         for name in ours.namelist():
+            if name in taken:
+                _copy_compressed(guest.getbuffer(), theirs.getinfo(name), result)
+                continue
             content = styles if name == _STYLES else ours.read(name)
             if name.startswith("xl/worksheets/sheet"):
-                content = _FORMAT_NUMBER.sub(lambda at: b"%b%d" % (at[1], int(at[2]) + shift), content)
-            if name not in present:
-                result.writestr(name, content, zipfile.ZIP_STORED if name.endswith(".png") else None)
+                content = _renumbered(with_shared_formulas(content), shift)
+            result.writestr(name, content, ZIP_STORED if name.endswith(".png") else None)
 
 
-def _sheet_part(place: int) -> str:
-    return f"xl/worksheets/sheet{place + 1}.xml"
+def _copy_compressed(package: memoryview, part: ZipInfo, result: ZipFile) -> None:
+    """zipfile can only unpack a part and pack it again, which would take a fifth of a large report's time."""
+    assert result.fp is not None
+    lengths = struct.unpack_from("<HH", package, part.header_offset + _FIXED_HEADER - 4)  # of its name and its extras
+    start = part.header_offset + _FIXED_HEADER + sum(lengths)
+    entry = ZipInfo(part.filename)
+    entry.compress_type, entry.CRC, entry.header_offset = part.compress_type, part.CRC, result.fp.tell()
+    entry.compress_size, entry.file_size = part.compress_size, part.file_size
+    result.fp.writelines([entry.FileHeader(), package[start : start + part.compress_size]])
+    result.filelist.append(entry)
+    result.start_dir = result.fp.tell()
+
+
+def _renumbered(sheet: bytes, shift: int) -> bytes:
+    pieces = _FORMAT_NUMBER.split(sheet)
+    numbers = {number: b"%d" % (int(number) + shift) for number in set(pieces[2::3])}
+    pieces[2::3] = map(numbers.__getitem__, pieces[2::3])
+    return b"".join(pieces)
 
 
 def _joined_styles(first: bytes, second: bytes) -> tuple[bytes, int]:

@@ -13,6 +13,7 @@ from nb_xl.model.steps import PerColumn, Projection
 from nb_xl.model.terms import Lookup
 from nb_xl.reporting import style
 from nb_xl.reporting.data_sheets import prediction_columns, raw_columns
+from nb_xl.reporting.fill_down import stand_ins
 from nb_xl.reporting.predictions import Predicted
 from nb_xl.reporting.scorecard.card import POINTS, ROW, Card, Computed, in_row
 from nb_xl.reporting.scorecard.example import add_example
@@ -22,6 +23,7 @@ from nb_xl.reporting.sheet import Formula, Series, Sheet
 from nb_xl.table.cells import Label, spelling
 from nb_xl.table.columns import Categories
 from nb_xl.table.dates import date_of
+from nb_xl.table.grid import address
 
 MOST_FORMULAS = 2_000_000
 _LONGEST_FORMULA = 8192
@@ -150,11 +152,17 @@ def _add_rows(predicted: Predicted, card: Card, computed: list[Computed], labels
     sheet.add_row([(say("scorecard.rows_below"), style.LEFT | {"font_color": style.GREY})])
     failed = predicted.prediction.problems
     columns = _data_columns(predicted, labels)
-    for each in computed:
-        values, parts = np.asarray(each.values, dtype=object).tolist(), _ROW_MARK.split(each.formula)
+    first, last = np.flatnonzero(rows >= 0)[[0, -1]].tolist()
+    top = sheet.next_row + 2
+    for column, each in enumerate(computed, len(columns) + 1):
+        area = f"{address(top + first, column)}:{address(top + last, column)}"
+        in_first, in_later = stand_ins(column, area, _ROW_MARK.sub(str(top + first), each.formula))
+        values = np.asarray(each.values, dtype=object).tolist()
         formulas = [
-            None if row < 0 else Formula(str(number).join(parts), "#VALUE!" if row in failed else _cached(values[row]))
-            for number, row in enumerate(rows.tolist(), sheet.next_row + 2)
+            None
+            if row < 0
+            else Formula(in_later if row else in_first, "#VALUE!" if row in failed else _cached(values[row]))
+            for row in rows.tolist()
         ]
         columns.append(Series(each.header, formulas, each.look))
     sheet.widths = dict.fromkeys(range(max(len(columns), card.next_column)), 15.0)

@@ -65,6 +65,7 @@ def _parser(say: Speaker) -> argparse.ArgumentParser:
         "--out": {"type": Path, "metavar": "DIR"},
         "--set": {"action": "append", "default": [], "metavar": "KEY=VALUE"},
         "--json": {"action": "store_true"},
+        "--reasons": {"action": "store_true"},
     }
 
     def command(run: Any, *names: str, epilog: str | None = None) -> argparse.ArgumentParser:
@@ -84,8 +85,10 @@ def _parser(say: Speaker) -> argparse.ArgumentParser:
     )
     where = ("--sheet", "--range")
     command(_report, "data", "--target", *where, "--out", "--json", epilog=f"{say('cli.settings')}\n{settings}")
-    for writes in (_predict, _scorecard):
-        writer = command(writes, "model", "data", *where)
+    for writer in (
+        command(_predict, "model", "data", *where, "--reasons"),
+        command(_scorecard, "model", "data", *where),
+    ):
         writer.add_argument("--out", type=Path, metavar="FILE", required=True, help=say("option.out_file"))
     command(_inspect, "data", "--target", *where, "--json")
     command(_demo, "--out", "--json")
@@ -140,11 +143,11 @@ def _predict(arguments: argparse.Namespace, _: Speaker) -> None:
     data, out = arguments.data, arguments.out
     with errors_in(say.lang):
         if data.suffix.lower() in TEXT_FILES and out.suffix.lower() == ".csv" and not arguments.range:
-            answered, findings = predict_csv(model, data, out, say)
+            answered, findings = predict_csv(model, data, out, say, arguments.reasons)
             _print_findings((finding.as_dict(say.lang) for finding in findings), say, sys.stderr)
         else:
             predicted = _predicted(arguments, model, say)
-            predicted.save(out, say)
+            predicted.save(out, say, arguments.reasons)
             answered = int(predicted.prediction.answered.sum())
     print(say("cli.predicted", rows=answered, path=out))
 

@@ -76,15 +76,17 @@ def shorten(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
 
 
+def _abridged(name: str) -> str:
+    """Long names, such as a survey's questions, tend to differ at their ends."""
+    return name if len(name) <= ITEM_LENGTH else f"{name[: ITEM_LENGTH - 21]}…{name[-20:]}"
+
+
 def _rendered(value: object, lang: str) -> object:
     if isinstance(value, Message):
         return value.render(lang)
     if not isinstance(value, list | tuple):
         return value
-    items = [
-        item.render(lang) if isinstance(item, Message) else shorten(str(item), ITEM_LENGTH)
-        for item in value[:LISTED_ITEMS]
-    ]
+    items = [item.render(lang) if isinstance(item, Message) else _abridged(str(item)) for item in value[:LISTED_ITEMS]]
     listed = locale.template("word.comma", lang).join(items)
     if len(value) > LISTED_ITEMS:
         return Message("word.and_more", items=listed, count=len(value)).render(lang)

@@ -5,7 +5,8 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.special import softmax
+import rjieba
+from scipy.special import expit, softmax
 from scipy.stats import binomtest, norm
 
 import nb_xl
@@ -17,7 +18,7 @@ from nb_xl.study.metrics import evaluate
 from tests.helpers import blobs, codes, read_sheets, reviews, sample, study_of
 
 SAY = Speaker("en")
-CHECKS = {"identifier", "giveaway", "duplicates", "poor_calibration", "weighted_is_better"}
+CHECKS = {"identifier", "giveaway", "duplicates", "near_duplicates", "poor_calibration", "weighted_is_better"}
 
 
 def crossed(rows=600):
@@ -63,10 +64,47 @@ def test_a_texts_reasons_are_its_words():
     assert re.fullmatch(r"“(难吃|太慢|凉.*|.*了)” \(\+[\d.]+\)", first)
 
 
+@pytest.mark.parametrize("settings", [{}, {"nb_variant": "multinomial"}, {"text_tokens": "words"}])
+def test_a_texts_reasons_are_whole_words_that_add_up_to_its_log_odds(settings):
+    data = reviews()[["评论", "类别"]].replace("，", " and ", regex=True)
+    prediction = study_of(data, **settings).prediction
+    for row, (text, code) in enumerate(zip(reasons(prediction, 99, SAY)[:30], prediction.codes, strict=False)):
+        weights = dict(re.findall(r"“(.+?)” \(([+-][\d.]+)\)", text))
+        odds = prediction.log_proba[row] - prediction.model.prior
+        assert set(weights) <= set(rjieba.cut(data["评论"][row]))
+        assert sum(map(float, weights.values())) == pytest.approx(odds[code] - odds[1 - code], abs=0.3)
+
+
+def test_the_features_sheet_says_what_the_data_shows_where_the_model_weighs_a_level_otherwise(tmp_path):
+    """Those in the gym are mostly young, and so mostly well; but at any one age, the gym goes with illness."""
+    random = np.random.default_rng(0)
+    age = random.uniform(20, 80, 3000).round()
+    gym = random.random(3000) < (85 - age) / 70
+    ill = random.random(3000) < expit((age - 50) / 6 + 1.2 * gym - 0.6)
+    data = pd.DataFrame({"age": age, "place": np.where(gym, "gym", "home"), "label": np.where(ill, "yes", "no")})
+    sheets = read_sheets(nb_xl.report(data, out=tmp_path, lang="en").workbook)
+    trained = pd.DataFrame(sheets["Processed data"][1:], columns=sheets["Processed data"][0]).query("Set == 'Train'")
+
+    [(points_to, here, overall)] = [row[4:7] for row in sheets["Features"] if row[0] == "place" and row[2] == "gym"]
+
+    assert points_to == "no"
+    assert here == pytest.approx((trained.query("place == 'gym'").label == "no").mean())
+    assert overall == pytest.approx((trained.label == "no").mean())
+
+
+def test_a_threshold_that_costs_accuracy_is_not_taken_for_a_bad_model(tmp_path):
+    result = nb_xl.report(sample(), out=tmp_path, threshold=0.05)
+    assert "反而低了" in result.verdict
+    assert f"找出了 {result.metrics['recall']:.1%}" in result.verdict
+    assert "no_better_than_majority" not in codes(result.findings)
+
+
 def test_the_features_sheet_ranks_the_columns_and_points_the_right_way(tmp_path):
     result = nb_xl.report(sample(), out=tmp_path)
     sheets = read_sheets(result.workbook)
-    lines = pd.DataFrame(sheets["特征"][1:], columns=["name", "importance", "line", "rows", "to", "odds"])
+    lines = pd.DataFrame(
+        sheets["特征"][1:], columns=["name", "importance", "line", "rows", "to", "here", "all", "odds"]
+    )
     importance = lines.groupby("name", sort=False).importance.first()
 
     assert importance.sum() == pytest.approx(1)
@@ -122,6 +160,12 @@ def with_column(data, **columns):
     return pd.concat([pd.DataFrame(columns), data], axis=1)
 
 
+def jittered(data):
+    copies = pd.concat([data] * 5, ignore_index=True)
+    numbers = copies.drop(columns="label")
+    return (numbers + np.random.default_rng(1).normal(0, 0.02, numbers.shape)).assign(label=copies.label)
+
+
 COPIES = blobs(1000, 2, 2).pipe(lambda data: with_column(data, **{f"c{n}": data.x0 + n for n in range(12)}))
 
 
@@ -135,6 +179,8 @@ COPIES = blobs(1000, 2, 2).pipe(lambda data: with_column(data, **{f"c{n}": data.
         (pd.concat([sample(), sample(100)]), {}, {"duplicates"}),
         (COPIES, {"nb_variant": "mixed"}, {"poor_calibration"}),
         (COPIES, {}, set()),
+        (jittered(blobs(150, columns=6)), {}, {"near_duplicates"}),
+        (blobs(750, columns=6), {}, set()),
         (crossed(), {"scaling": "standard"}, {"weighted_is_better"}),
         (crossed(), {"scaling": "standard", "nb_variant": "classic"}, set()),
         (blobs(), {"scaling": "standard"}, set()),

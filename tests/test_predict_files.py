@@ -11,7 +11,7 @@ import pytest
 from nb_xl import cli
 from nb_xl.messages import Speaker
 from nb_xl.model import store
-from nb_xl.reporting import csv_out, xlsx
+from nb_xl.reporting import csv_out, splice
 from nb_xl.reporting.predictions import predict_grid
 from nb_xl.reporting.stream import predict_csv
 from nb_xl.table import delimited
@@ -68,9 +68,9 @@ def small_blocks(monkeypatch):
 def test_streaming_changes_neither_the_output_nor_the_findings(model, tmp_path, rows):
     data = write_csv(tmp_path / "a.csv", rows)
     whole = predict_grid(model, read_file(data))
-    whole.save(tmp_path / "whole.csv", SAY)
+    whole.save(tmp_path / "whole.csv", SAY, explained=True)
 
-    answered, findings = predict_csv(model, data, tmp_path / "streamed.csv", SAY)
+    answered, findings = predict_csv(model, data, tmp_path / "streamed.csv", SAY, explained=True)
 
     assert (tmp_path / "streamed.csv").read_bytes().splitlines() == (tmp_path / "whole.csv").read_bytes().splitlines()
     assert answered == whole.prediction.answered.sum() > 290
@@ -83,7 +83,7 @@ def test_a_longer_file_takes_no_more_memory(model, tmp_path):
     for repeats in (20, 50):
         data = write_csv(tmp_path / "a.csv", [HEADER, *BODY * repeats])
         tracemalloc.start()
-        predict_csv(model, data, tmp_path / "out.csv", SAY)
+        predict_csv(model, data, tmp_path / "out.csv", SAY, explained=False)
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[1] < 1.3 * peaks[0]
@@ -112,7 +112,7 @@ def failing(error):
 def test_ctrl_c_while_writing_leaves_the_earlier_output(command, tmp_path, monkeypatch):
     before = contents(tmp_path)
     monkeypatch.setattr(csv_out, "_fields", failing(KeyboardInterrupt()))
-    monkeypatch.setattr(xlsx, "add_the_rest", failing(KeyboardInterrupt()))
+    monkeypatch.setattr(splice, "_copy_compressed", failing(KeyboardInterrupt()))
     assert (cli.main(command), contents(tmp_path)) == (cli.INTERRUPTED, before)
 
 
@@ -135,7 +135,7 @@ def test_a_disk_that_fills_up_leaves_the_earlier_output(command, tmp_path):
 def test_awkward_text_stays_text_in_a_workbook_that_needs_no_repair(model, tmp_path):
     texts = ["=1+1", "@a", "007", "1234567890123456789", "a\x01b\x0bc", "_x0041_", "http://a.b", "长" * 40_000]
     rows = [[*HEADER, "=备注"], *([*row, text] for row, text in zip(BODY, texts, strict=False))]
-    predict_grid(model, read_file(write_csv(tmp_path / "a.csv", rows))).save(tmp_path / "out.xlsx", SAY)
+    predict_grid(model, read_file(write_csv(tmp_path / "a.csv", rows))).save(tmp_path / "out.xlsx", SAY, False)
     [sheet] = read_sheets(tmp_path / "out.xlsx").values()
     assert [row[6] for row in sheet] == ["=备注", *texts[:-1], "长" * 32_766 + "…"]
     assert audit(tmp_path / "out.xlsx") == []

@@ -8,7 +8,8 @@ from sklearn.pipeline import make_pipeline
 
 import nb_xl
 from nb_xl import NaiveBayes
-from nb_xl.model.text import split
+from nb_xl.model.text import Vocabulary
+from nb_xl.table.columns import Texts
 from tests.helpers import read_sheets, reviews, study_of, table_of
 
 CHARACTERS = {"text_tokens": "chars", "alpha": 0.1}
@@ -25,7 +26,8 @@ CHARACTERS = {"text_tokens": "chars", "alpha": 0.1}
     ],
 )
 def test_ways_of_cutting_text(text, tokens, longest, expected):
-    assert split(text, tokens, longest) == expected
+    vocabulary, _ = Vocabulary.learn(Texts("t", "t", np.array([text, ""], dtype=object)), tokens, longest, 100)
+    assert vocabulary.entries == sorted(expected)
 
 
 @pytest.mark.parametrize(

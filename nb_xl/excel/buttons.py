@@ -14,7 +14,6 @@ from nb_xl.excel.earlier import earlier_report, latest_run, untouched
 from nb_xl.excel.guide import guide_sheet, sample_sheet
 from nb_xl.excel.live import is_empty, scratch_folder, sheet_named
 from nb_xl.messages import InputError, Message
-from nb_xl.reporting.answers import answers_sheet
 from nb_xl.reporting.extra_charts import comparison_chart
 from nb_xl.reporting.extra_sheets import comparison_sheet
 from nb_xl.reporting.figure import save_charts
@@ -29,11 +28,13 @@ from nb_xl.study.study import Study
 from nb_xl.table.grid import address
 from nb_xl.table.intake import find_rows
 
+_NOTES_TOLD = ("unseen_levels", "unclear_mark", "threshold")
+
 
 @button
 def report(click: Click) -> Reply:
     book, source, say = click.book, click.source, click.say
-    stored_models(book)  # refuse now, not after the work, if the models' sheet is not ours
+    stored = stored_models(book)  # refuse now, not after the work, if the models' sheet is not ours
     earlier = earlier_report(book, source)
     if earlier and not click.answer:
         return reply(ASK, say("excel.replace", source=source, old_source=earlier.source, sheets=earlier.names))
@@ -44,11 +45,11 @@ def report(click: Click) -> Reply:
         if reason := earlier.reason_to_keep(book):
             remarks.append(reason)
         else:
-            replaced = [sheet for sheet, _ in earlier.sheets]
+            replaced = earlier.names
     written = _write_somewhere(click, study)
     book.app.status_bar = say("stage.copy")
     try:
-        left_over = deliver(book, written, str(source), replaced, click.is_1904, say)
+        left_over = deliver(book, written, stored, str(source), replaced, click.is_1904, say)
     except InputError as error:
         raise InputError("report_not_added", reason=error.message, workbook=written.workbook) from None
     if left_over:
@@ -97,7 +98,8 @@ def inspect(click: Click) -> Reply:
 @button
 def predict(click: Click) -> Reply:
     predicted = predict_grid(click.latest_model(), click.source.grid())
-    add_sheet(click.book, answers_sheet(predicted, click.say), str(click.source), click.is_1904, click.say)
+    sheet = predicted.sheet(click.say("sheet.answers"), click.say, explained=True)
+    add_sheet(click.book, sheet, str(click.source), click.is_1904, click.say)
     return _told_of(click, predicted)
 
 
@@ -115,11 +117,11 @@ def _add_scorecard(click: Click) -> Reply:
 
 
 def _told_of(click: Click, predicted: Predicted) -> Reply:
-    told = [
-        each
-        for each in predicted.findings
-        if each.severity == "warning" or each.code in ("unseen_levels", "unclear_mark")
+    told: list[Message] = [
+        each for each in predicted.findings if each.severity == "warning" or each.code in _NOTES_TOLD
     ]
+    if (typed := click.sheet.threshold) and typed != predicted.prediction.model.threshold:
+        told.insert(0, Message("excel.threshold_not_stored", threshold=typed))
     return reply(OK, "\n\n".join(each.render(click.say.lang) for each in told[:5]))
 
 

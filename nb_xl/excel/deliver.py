@@ -24,26 +24,33 @@ def stored_models(book: xw.Book) -> list[shelf.Entry]:
 
 
 def deliver(
-    book: xw.Book, report: Report, source: str, replaced: Sequence[xw.Sheet], is_1904: bool, say: Speaker
+    book: xw.Book,
+    report: Report,
+    stored: Sequence[shelf.Entry],
+    source: str,
+    replaced: Sequence[str],
+    is_1904: bool,
+    say: Speaker,
 ) -> list[str]:
-    """Return the names of any replaced sheets that could not be deleted."""
+    """`stored` are the workbook's models. Return the names of any replaced sheets that could not be deleted."""
     with scratch_folder() as scratch:
         models = scratch / f"nb_xl_models_{report.stamp}.xlsx"
-        write_workbook([shelf_sheet(shelf.with_latest(stored_models(book), report.entry), say)], models)
+        write_workbook([shelf_sheet(shelf.with_latest(stored, report.entry), say)], models)
         rendered = scratch / f"nb_xl_report_{report.stamp}.xlsx"
         if is_1904:
             write_workbook(report.sheets, rendered, report.folder, for_1904=True)
         else:
             shutil.copyfile(report.workbook, rendered)
         with editing(book) as edit:
-            for old in (*replaced, sheet_named(book, shelf.SHEET)):
-                if old is not None:
-                    edit.retire(old)
+            for name in replaced:
+                edit.retire(name)
+            if old_models := sheet_named(book, shelf.SHEET):
+                edit.retire(old_models.name)
             copies = edit.copy_in(rendered, [sheet.name for sheet in report.sheets])
-            for sheet, copy in zip(report.sheets, copies, strict=True):
-                put_tag(copy, RAW_DATA if sheet.name == say("sheet.raw") else REPORT, report.stamp, source, say)
-            [models_sheet] = edit.copy_in(models, [shelf.SHEET])
-            copies[0].activate()
+            for sheet, (name, copy) in zip(report.sheets, copies.items(), strict=True):
+                put_tag(copy, name, RAW_DATA if sheet.name == say("sheet.raw") else REPORT, report.stamp, source, say)
+            [models_sheet] = edit.copy_in(models, [shelf.SHEET]).values()
+            next(iter(copies.values())).activate()
             models_sheet.visible = False
     return edit.left_over
 
@@ -63,8 +70,8 @@ def add_sheet(
         write_workbook([sheet], path, pictures, is_1904)
         with editing(book) as edit:
             if replaced is not None:
-                edit.retire(replaced)
-            [copy] = edit.copy_in(path, [sheet.name])
+                edit.retire(replaced.name)
+            [(name, copy)] = edit.copy_in(path, [sheet.name]).items()
             if source is not None:
-                put_tag(copy, HELPER, NO_RUN, source, say)
+                put_tag(copy, name, HELPER, NO_RUN, source, say)
             copy.activate()

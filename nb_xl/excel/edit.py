@@ -23,34 +23,41 @@ class Edit:
         self.left_over: list[str] = []
         """Retired sheets that Excel would not delete."""
         self._undo = undo
+        self._names = sheet_names(book)
 
-    def free_name(self, name: str) -> str:
-        taken = {each.lower() for each in sheet_names(self.book)}
+    def _free_name(self, name: str) -> str:
+        taken = {each.lower() for each in self._names}
         candidate, number = name, 1
         while candidate.lower() in taken:
             number += 1
             candidate = f"{name[: _LONGEST_NAME - len(f' ({number})')]} ({number})"
         return candidate
 
-    def retire(self, sheet: xw.Sheet) -> None:
+    def retire(self, name: str) -> None:
         """Free a sheet's name now, and delete the sheet at the end."""
-        name = sheet.name
-        sheet.name = self.free_name(f"~{name}"[:_LONGEST_NAME])
+        sheet, aside = self.book.sheets[name], self._free_name(f"~{name}"[:_LONGEST_NAME])
+        sheet.name = aside
         self._undo.callback(setattr, sheet, "name", name)
+        self._names[self._names.index(name)] = aside
         self.retired.append(sheet)
 
-    def copy_in(self, path: Path, names: Sequence[str]) -> list[xw.Sheet]:
-        """Copy sheets of a file to the end of the workbook. Where a name is taken, the copy gets a number."""
-        before = sheet_names(self.book)
-        self._undo.callback(self._delete_all_but, before)  # a copy that fails may yet have left its sheet
+    def copy_in(self, path: Path, names: Sequence[str]) -> dict[str, xw.Sheet]:
+        """Copy sheets of a file to the end, and return them by name. Where a name is taken, the copy gets a number."""
+        self._undo.callback(self._delete_all_but, list(self._names))  # a copy that fails may yet have left its sheet
         source = self.book.app.books.open(path, update_links=False, read_only=True, add_to_mru=False)
+        theirs, ours, copies = source.sheets, self.book.sheets, {}
         try:
-            copies = [self.book.sheets[before[-1]]]
+            last = ours[self._names[-1]]
             for name in names:
-                copies.append(source.sheets[name].copy(after=copies[-1], name=self.free_name(name)))
+                if (free := self._free_name(name)) == name:
+                    theirs[name].impl.copy(None, last.impl)  # Sheet.copy would list all the sheets, twice
+                else:
+                    theirs[name].copy(after=last, name=free)
+                copies[free] = last = ours[free]
+                self._names.append(free)
         finally:
             source.close()
-        return copies[1:]
+        return copies
 
     def _delete_all_but(self, names: list[str]) -> None:
         for name in set(sheet_names(self.book)) - set(names):

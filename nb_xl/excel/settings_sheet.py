@@ -13,10 +13,11 @@ from nb_xl import locale
 from nb_xl.excel.live import sheet_named, values_of
 from nb_xl.messages import Finding, InputError, Message, Speaker
 from nb_xl.reporting import style
-from nb_xl.reporting.sheet import Sheet
+from nb_xl.reporting.sheet import Sheet, text_width
 from nb_xl.settings import DECLARED, Choice, Settings, parse_setting, spell
 from nb_xl.table.cells import Cell, key_of, name_key, spelling
 from nb_xl.table.files import OWN_SHEET_PREFIX
+from nb_xl.table.numbers import parse_number
 from nb_xl.table.reading import Kind
 from nb_xl.table.records import Records
 
@@ -48,6 +49,11 @@ class SettingsSheet:
         """Known even while some value is bad, so that the message about it can be given."""
         written = [key_of(value) for _, name, value in self._given if name == "lang"]
         return next((lang for lang in written if lang in locale.LANGUAGES), self.default_lang)
+
+    @property
+    def threshold(self) -> float | None:
+        """Known even while some other value is bad, as predicting needs none of them."""
+        return next((parse_number(value) for _, name, value in self._given if name == "threshold"), None)
 
     @property
     def _given(self) -> list[tuple[int, str, Cell]]:
@@ -99,7 +105,10 @@ class SettingsSheet:
     def rewritten(self, columns: Sequence[Mapping[str, Any]]) -> Sheet:
         """Return the sheet for a table with these columns, as `inspect_table` gives them, with every choice kept."""
         settings, say = self.settings(), Speaker(self.lang)
-        sheet = Sheet(SHEET, widths={0: 21, 1: 10, 2: 10, 3: 21, 4: 3, 5: 21, 6: 16, 7: 26, 8: 76}, frozen=(1, 0))
+        names_width = max(21, text_width([each["name"] for each in columns]))
+        sheet = Sheet(
+            SHEET, widths={0: names_width, 1: 10, 2: 10, 3: 21, 4: 3, 5: 21, 6: 16, 7: 26, 8: 76}, frozen=(1, 0)
+        )
         sheet.add_header([say(f"column.{key}") for key in ("column", "role", "kind", "guessed")])
         picks = {name_key(pick.name): pick for pick in self._picks()}
         lines = [

@@ -44,10 +44,10 @@ def tag_of(sheet: xw.Sheet) -> Tag | None:
     return Tag(*found.groups()) if found and found[4] == sheet.name else None
 
 
-def put_tag(sheet: xw.Sheet, role: str, run: str, source: str, say: Speaker) -> None:
+def put_tag(sheet: xw.Sheet, name: str, role: str, run: str, source: str, say: Speaker) -> None:
     corner = sheet.range("A1")
     note = corner.note or corner.add_note("nb_xl")  # first, as Excel counts a note among the shapes
-    note.text = Tag(role, run, _fingerprint(sheet), sheet.name, source).text(say)
+    note.text = Tag(role, run, _fingerprint(sheet), name, source).text(say)
 
 
 def is_untouched(sheet: xw.Sheet, tag: Tag) -> bool:
@@ -57,7 +57,8 @@ def is_untouched(sheet: xw.Sheet, tag: Tag) -> bool:
 def _fingerprint(sheet: xw.Sheet) -> str:
     """Of the top rows' values, the length, and the number of pictures, notes and the like; not of the formatting."""
     used = sheet.used_range
-    last_row, last_column = used.row + used.shape[0] - 1, used.column + used.shape[1] - 1
+    height, width = used.shape
+    last_row, last_column = used.row + height - 1, used.column + width - 1
     cells = values_of(sheet.range((1, 1), (min(last_row, _ROWS_COMPARED), last_column)))
     filled = [
         (row, column, f"{cell:.9g}" if isinstance(cell, float) else spelling(cell).split())

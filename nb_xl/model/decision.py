@@ -1,8 +1,9 @@
-"""Which class is the positive one."""
+"""Which class is the positive one, and when a row gets it."""
 
 import numpy as np
 
 from nb_xl.messages import Finding, InputError
+from nb_xl.model.model import Model
 from nb_xl.settings import Settings
 from nb_xl.table.cells import Ints, key_of, spelling
 from nb_xl.table.columns import Categories
@@ -32,3 +33,10 @@ def class_named(name: str, names: list[str]) -> int:
     if key_of(name) not in keys:
         raise InputError("no_such_class", name=name, classes=names)
     return names.index(name) if name in names else keys.index(key_of(name))
+
+
+def threshold_findings(model: Model) -> list[Finding]:
+    """A row may get the class that is the less likely, so wherever a threshold decides, we say so."""
+    if model.threshold is None or model.positive is None:
+        return []
+    return [Finding("threshold", name=spelling(model.classes[model.positive]), threshold=model.threshold)]

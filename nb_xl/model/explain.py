@@ -9,9 +9,10 @@ import numpy as np
 from nb_xl.messages import InputError, Speaker, shorten
 from nb_xl.model.aode import Aode
 from nb_xl.model.predict import Prediction
-from nb_xl.model.terms import Pair, Term, Words
+from nb_xl.model.terms import Pair, Term
+from nb_xl.model.word_weights import WordWeights, word_weights
 from nb_xl.table.cells import Floats, Ints, spelling
-from nb_xl.table.columns import Bags, Column, Numbers, readable
+from nb_xl.table.columns import Bags, Column, Numbers, Texts
 
 REASONS_SHOWN = 3
 _NEGLIGIBLE = 0.005  # it would be shown as 0.00
@@ -57,8 +58,7 @@ def reasons(prediction: Prediction, top: int, say: Speaker) -> list[str]:
     others = prediction.log_proba.copy()
     others[rows, chosen] = -np.inf
     rival = others.argmax(axis=1)
-    all_factors = factors(prediction)
-    plain = [factor for factor in all_factors if not isinstance(factor.columns[0], Bags)]
+    plain = [factor for factor in factors(prediction) if not isinstance(factor.columns[0], Bags)]
     weights = np.zeros((len(rows), len(plain)))
     for place, factor in enumerate(plain):
         scores = factor.contribution(prediction.prepared)
@@ -72,9 +72,9 @@ def reasons(prediction: Prediction, top: int, say: Speaker) -> list[str]:
         list(zip(*row, strict=True))
         for row in zip(np.take_along_axis(weights, ranks, 1).tolist(), texts.tolist(), strict=True)
     ]
-    for factor in all_factors:
-        if isinstance(factor.columns[0], Bags):
-            _add_words(found, factor, prediction.prepared, chosen, rival)
+    for column in prediction.inputs:
+        if isinstance(column, Texts):
+            _add_words(found, word_weights(prediction, column, chosen, rival), top)
             found = [heapq.nlargest(top, each, key=lambda reason: abs(reason[0])) for each in found]
     separator, nothing = say("word.semicolon"), say("word.prior_only")
     return [
@@ -98,19 +98,9 @@ def _described(factor: Factor, rows: Ints, say: Speaker) -> list[str]:
     return parts[0] if len(parts) == 1 else [" × ".join(each) for each in zip(*parts, strict=True)]
 
 
-def _add_words(
-    found: list[list[tuple[float, str]]], factor: Factor, prepared: Sequence[Column], chosen: Ints, rival: Ints
-) -> None:
-    weights: list[dict[str, float]] = [{} for _ in found]
-    for term in factor.terms:
-        assert isinstance(term, Words)
-        bags = prepared[term.column]
-        assert isinstance(bags, Bags)
-        amounts = term.amounts(bags).tocoo()
-        rows, tokens = amounts.coords
-        values = amounts.data * (term.scores[tokens, chosen[rows]] - term.scores[tokens, rival[rows]])
-        names = {token: f"“{readable(bags.tokens[token])}”" for token in np.unique(tokens).tolist()}
-        for row, token, value in zip(rows.tolist(), tokens.tolist(), values.tolist(), strict=True):
-            weights[row][names[token]] = weights[row].get(names[token], 0) + value
-    for reasons_of_row, of_row in zip(found, weights, strict=True):
-        reasons_of_row.extend(zip(of_row.values(), of_row, strict=True))
+def _add_words(found: list[list[tuple[float, str]]], words: WordWeights, top: int) -> None:
+    order = np.lexsort((-np.abs(words.weights), words.rows))
+    rows = words.rows[order]
+    best = order[np.arange(len(rows)) - rows.searchsorted(rows) < top]
+    for row, word, weight in zip(*(each[best].tolist() for each in words), strict=True):
+        found[row].append((weight, f"“{word}”"))

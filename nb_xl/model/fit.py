@@ -8,7 +8,7 @@ import numpy as np
 from nb_xl.messages import Finding, InputError, Message
 from nb_xl.model import reduce
 from nb_xl.model.aode import Aode
-from nb_xl.model.decision import positive_class
+from nb_xl.model.decision import positive_class, threshold_findings
 from nb_xl.model.model import COUNT_VARIANTS, Model
 from nb_xl.model.prepare import Preparation, is_binary
 from nb_xl.model.terms import Term
@@ -16,7 +16,7 @@ from nb_xl.model.text import Vocabulary
 from nb_xl.model.textbook import TINY, Textbook
 from nb_xl.model.weighted import fit_weighted, vocabularies
 from nb_xl.settings import Settings
-from nb_xl.table.cells import Ints, spelling
+from nb_xl.table.cells import Ints
 from nb_xl.table.columns import Bags, Categories, Column, Texts
 from nb_xl.table.reading import Reading
 from nb_xl.table.table import Table
@@ -75,9 +75,7 @@ def fit(table: Table, target: Categories, rows: Ints, settings: Settings) -> Fit
         settings.threshold or None,
         textbook.tally if variant == "mixed" else None,
     )
-    if settings.threshold and positive is not None:
-        findings.append(Finding("threshold", name=spelling(target.labels[positive]), threshold=settings.threshold))
-    return Fitted(model, why, findings + prepared.findings + textbook.findings)
+    return Fitted(model, why, findings + threshold_findings(model) + prepared.findings + textbook.findings)
 
 
 def prepare(table: Table, rows: Ints, y: Ints, variant: str, settings: Settings) -> tuple[list[Reading], Preparation]:

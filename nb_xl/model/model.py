@@ -6,9 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from nb_xl.model.aode import Aode
-from nb_xl.model.steps import Step
+from nb_xl.model.column_steps import Tokenize
+from nb_xl.model.steps import PerColumn, Step
 from nb_xl.model.stored import Stored
 from nb_xl.model.terms import Term
+from nb_xl.model.text import Vocabulary
 from nb_xl.table.cells import Floats, Label
 from nb_xl.table.columns import Column
 from nb_xl.table.match import Layout
@@ -48,6 +50,12 @@ class Model(Stored):
     @cached_property
     def layout(self) -> Layout:
         return Layout(self.inputs, self.table_columns, self.target, self.classes)
+
+    @property
+    def vocabularies(self) -> list[Vocabulary]:
+        """One for each column of token counts, in their order."""
+        steps = [each for step in self.steps if isinstance(step, PerColumn) for each in step.steps]
+        return [vocabulary for step in steps if isinstance(step, Tokenize) for vocabulary in step.vocabularies]
 
     def prepare(self, inputs: Sequence[Column]) -> Sequence[Column]:
         """Turn one column per entry of `self.inputs` into the columns that the terms read."""

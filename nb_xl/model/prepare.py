@@ -140,11 +140,10 @@ class Preparation:
     def tokenize(self, cutting: Cutting) -> None:
         cut = {index: cutting(column) for index, column in enumerate(self.columns) if isinstance(column, Texts)}
         for index, ways in cut.items():
-            first = ways[0][0]
-            how = Message(f"method.{first.tokens}", longest=first.longest)
-            self.findings.append(
-                Finding("tokenized", column=self.columns[index].name, how=how, count=len(first.entries))
-            )
+            first, *others = [Message(f"method.{way.tokens}", longest=way.longest) for way, _ in ways]
+            how = Message("method.both", first=first, second=others[0]) if others else first
+            count = sum(len(way.entries) for way, _ in ways)
+            self.findings.append(Finding("tokenized", column=self.columns[index].name, how=how, count=count))
         if cut:  # the training rows are counted already
             self.steps.append(PerColumn([per_column.Tokenize(i, [way[0] for way in ways]) for i, ways in cut.items()]))
             groups = [[way[1] for way in cut[i]] if i in cut else [each] for i, each in enumerate(self.columns)]

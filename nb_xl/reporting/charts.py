@@ -21,14 +21,25 @@ from nb_xl.reporting.figure import (
     named_chart,
 )
 from nb_xl.reporting.style import Style, clip_to_width, display_width
-from nb_xl.study.metrics import Curves
+from nb_xl.study.metrics import Curves, top_calibration
 from nb_xl.study.study import Study
 from nb_xl.table.cells import Ints
 
 MOST_CLASSES_DRAWN = 21
 _LABEL_WIDTH = 24
-_DASHES = ["-", "--", ":"]
+_DASHES = [
+    "-",
+    (0, (4, 1.5)),
+    "-.",
+    ":",
+    (0, (8, 2)),
+    (0, (4, 1, 1, 1, 1, 1)),
+    (0, (1, 2.5)),
+]  # tell lines apart in grey
+_UNLISTED = "_nolegend_"
+_MARKERS = "osD^vPX"
 _LEGEND_INSIDE = 4
+_PANEL_WIDTH = 2.6
 
 
 def study_charts(study: Study, say: Speaker) -> list[Chart]:
@@ -45,12 +56,17 @@ class _Charts:
         self.binary = len(sizes) == 2
         drawn = [study.model.positive] if self.binary else self.codes
         self.curves = [study.result.curves[code] for code in drawn if code in study.result.curves]
+        self.pale: list[Curves] = []
+        """Too many lines are a tangle, so then only the weakest classes are named."""
+        if len(self.curves) > len(_DASHES):
+            ranked = sorted(self.curves, key=lambda curves: curves.ap)
+            self.curves, self.pale = ranked[: _LEGEND_INSIDE - 1], ranked[_LEGEND_INSIDE - 1 :]
 
     def all(self) -> list[Chart]:
         count = len(self.codes)
         side = max(3.4, 0.36 * count)
         matrix = (max(SIZE[0], side + self.label_room + 1.9), max(SIZE[1], side + self._tick_room(side) + 1.2))
-        lines = SIZE if len(self.curves) <= _LEGEND_INSIDE else (SIZE[0] + self._legend_room, max(SIZE[1], count / 3.6))
+        lines = (SIZE[0] + self._legend_room - 0.6, SIZE[1]) if self._legend_is_outside else SIZE
         bars = max(3.2, 0.3 * count + 1.6)
         charts = [self._chart("confusion_matrix", self._confusion, matrix)]
         if self.curves:
@@ -60,14 +76,16 @@ class _Charts:
             charts.append(self._chart("calibration", self._calibration, lines))
         return [
             *charts,
-            self._chart("class_distribution_triptych", self._triptych, (10.5 + self.label_room, bars + 0.3)),
+            self._chart(
+                "class_distribution_triptych", self._triptych, (3 * _PANEL_WIDTH + 0.3 + self.label_room, bars + 0.3)
+            ),
             self._chart("class_distribution_full", self._distribution, (SIZE[0], bars)),
         ]
 
     def _chart(self, name: str, draw: Callable[[Figure], None], size: tuple[float, float] = SIZE) -> Chart:
         chart = named_chart(name, draw, self.say, size)
         title = chart.title
-        if not self.binary and name in ("roc", "pr", "calibration"):
+        if not self.binary and (name in ("roc", "pr") or (name == "calibration" and not self.pale)):
             title = self.say("chart.one_against_rest", title=title)
         if len(self.codes) < len(self.names):
             title = self.say("chart.largest_only", title=title, count=len(self.codes))
@@ -105,12 +123,15 @@ class _Charts:
         figure.colorbar(mesh, scale, ticks=[0, 0.5, 1], format="{x:.0%}", label=self.say("axis.share_of_true"))
 
     @property
+    def _legend_is_outside(self) -> bool:
+        return len(self.curves) + 2 * len(self.pale) > _LEGEND_INSIDE
+
+    @property
     def _legend_room(self) -> float:
         return self.label_room * 0.9 + 0.9
 
     def _unit_square(self, figure: Figure, x: str, y: str) -> Axes:
-        outside = len(self.curves) > _LEGEND_INSIDE
-        axes = add_axes(figure, right=self._legend_room + 0.9 if outside else 0.3)
+        axes = add_axes(figure, right=self._legend_room + 0.6 if self._legend_is_outside else 0.3)
         ticks = np.linspace(0, 1, 6)
         axes.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02), xticks=ticks, yticks=ticks)
         label_axes(axes, self.say(f"axis.{x}"), self.say(f"axis.{y}"))
@@ -119,16 +140,21 @@ class _Charts:
 
     def _lines(self) -> list[tuple[Curves, str, Style]]:
         """Return each class's curves, its name and its pen."""
-        count = len(LINE_COLOURS)
-        return [
-            (curves, self.names[curves.code], {"color": LINE_COLOURS[place % count], "ls": _DASHES[place // count]})
+        named = [
+            (curves, self.names[curves.code], {"color": LINE_COLOURS[place], "ls": _DASHES[place]})
             for place, curves in enumerate(self.curves)
         ]
+        return [*named, *((curves, "", {"color": "#BBBBBB", "linewidth": 0.8, "zorder": 1.9}) for curves in self.pale)]
+
+    def _label(self, curves: Curves, name: str, score: str) -> str:
+        if name:
+            return f"{name}  {score}"
+        return self.say("axis.other_classes", count=len(self.pale)) if curves is self.pale[0] else _UNLISTED
 
     def _legend(self, axes: Axes, corner: str, title: str | None = None) -> None:
-        lines = axes.get_lines()
+        lines = [line for line in axes.get_lines() if line.get_label() != _UNLISTED]
         labels = [str(line.get_label()) for line in lines]  # given outright, or one that starts with _ is dropped
-        if len(self.curves) > _LEGEND_INSIDE:
+        if self._legend_is_outside:
             axes.legend(lines, labels, loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False, title=title)
         else:
             axes.legend(lines, labels, loc=corner, title=title, title_fontsize=9)  # type: ignore[call-overload]
@@ -139,7 +165,8 @@ class _Charts:
     def _roc(self, figure: Figure) -> None:
         axes = self._unit_square(figure, "fpr", "tpr")
         for curves, name, pen in self._lines():
-            axes.plot(np.r_[0, curves.fpr], np.r_[0, curves.tpr], label=f"{name}  AUC {curves.auc:.3f}", **pen)
+            label = self._label(curves, name, f"AUC {curves.auc:.3f}")
+            axes.plot(np.r_[0, curves.fpr], np.r_[0, curves.tpr], label=label, **pen)
         self._reference(axes, [0, 1], [0, 1], "chance")
         self._legend(axes, "lower right")
 
@@ -147,7 +174,8 @@ class _Charts:
         axes = self._unit_square(figure, "recall", "precision")
         for curves, name, pen in self._lines():
             precision = np.r_[curves.precision[0], curves.precision]
-            axes.step(np.r_[0, curves.tpr], precision, where="pre", label=f"{name}  AP {curves.ap:.3f}", **pen)
+            label = self._label(curves, name, f"AP {curves.ap:.3f}")
+            axes.step(np.r_[0, curves.tpr], precision, where="pre", label=label, **pen)
         if self.binary:
             self._reference(axes, [0, 1], [self.curves[0].share] * 2, "chance")
         self._legend(axes, "lower left" if np.mean([each.ap for each in self.curves]) > 0.4 else "upper right")
@@ -174,39 +202,50 @@ class _Charts:
         self._mark_decision(axes, self._free_corner())
 
     def _free_corner(self) -> str:
-        """Where on the right the two rates leave room; matplotlib's own search is slow."""
+        """Where on the right the two rates leave most room; matplotlib's own search is slow."""
         curves = self.curves[0]
-        found = np.max(curves.tpr[curves.thresholds >= 0.7], initial=0)
-        return "upper right" if found < 0.7 else "center right"
+        places = np.minimum((-curves.thresholds).searchsorted(-np.linspace(0.6, 1, 20)), len(curves.tpr) - 1)
+        heights = np.r_[curves.tpr[places], curves.fpr[places]]
+        corners = {"upper right": 0.87, "center right": 0.5, "lower right": 0.13}
+        return min(corners, key=lambda corner: np.count_nonzero(np.abs(heights - corners[corner]) < 0.15))
 
     def _calibration(self, figure: Figure) -> None:
         axes = self._unit_square(figure, "stated", "observed")
-        for curves, name, pen in self._lines():
-            axes.plot(curves.stated, curves.observed, label=name, linewidth=1.8 if self.binary else 1, **pen)
-            areas = 8 + 130 * np.sqrt(curves.bin_sizes / curves.bin_sizes.sum())
-            axes.scatter(curves.stated, curves.observed, areas, color=pen["color"], zorder=3, clip_on=False)
+        lines = [(each.stated, each.observed, each.bin_sizes, name, pen) for each, name, pen in self._lines()]
+        if self.pale:  # each class would have too few rows to a dot
+            test = self.study.split.test
+            pooled = top_calibration(self.study.table.target.codes[test], self.study.prediction.log_proba[test])
+            lines = [(*pooled, self.say("axis.likeliest_class"), {"color": style.BLUE})]
+        for marker, (stated, observed, sizes, name, pen) in zip(_MARKERS, lines, strict=False):
+            axes.plot(stated, observed, label=name, linewidth=1.8 if len(lines) == 1 else 1, **pen)
+            areas = 8 + 130 * np.sqrt(sizes / sizes.sum())
+            axes.scatter(stated, observed, areas, color=pen["color"], marker=marker, zorder=3, clip_on=False)
         self._reference(axes, [0, 1], [0, 1], "calibrated")
         self._legend(axes, "upper left")
 
-    def _bars(self, axes: Axes, rows: Ints, colour: str, named: bool) -> None:
+    def _bars(self, axes: Axes, rows: Ints, colour: str, named: bool, whole: bool = False) -> None:
         counts = np.bincount(self.study.table.target.codes[rows], minlength=len(self.names))[self.codes]
         places = range(len(counts))
         axes.barh(places, counts, 0.62, color=colour)
         for place, count in enumerate(counts):
             axes.text(count, place, f" {count:,} ({count / len(rows):.1%})", va="center", fontsize=9)
         name_rows(axes, [self.names[code] for code in self.codes if named])
-        axes.set(xlim=(0, 1.55 * max(counts.max(), 1)), ylim=(len(counts) - 0.4, -0.6))
+        axes.set(xlim=(0, (1.5 if whole else 1.85) * max(counts.max(), 1)), ylim=(len(counts) - 0.4, -0.6))
         label_axes(axes, self.say("axis.rows"))
-        axes.locator_params(axis="x", nbins=4, integer=True)
+        axes.locator_params(axis="x", nbins=3, integer=True)
 
     def _triptych(self, figure: Figure) -> None:
         split = self.study.split
         parts = [("all", np.r_[split.train, split.test]), ("train", split.train), ("test", split.test)]
         for place, (key, rows) in enumerate(parts):
-            axes = add_axes(figure, self.label_room + 0.35 + 3.4 * place, 0.35 + 3.4 * (2 - place), top=0.95)
+            axes = add_axes(
+                figure, self.label_room + 0.35 + _PANEL_WIDTH * place, 0.25 + _PANEL_WIDTH * (2 - place), top=0.95
+            )
             self._bars(axes, rows, style.PALETTE[place], named=place == 0)
             axes.set_title(self.say("axis.part", part=self.say(f"word.{key}"), rows=len(rows)), fontsize=11)
 
     def _distribution(self, figure: Figure) -> None:
         split = self.study.split
-        self._bars(add_axes(figure, self.label_room + 0.4), np.r_[split.train, split.test], style.BLUE, named=True)
+        self._bars(
+            add_axes(figure, self.label_room + 0.4), np.r_[split.train, split.test], style.BLUE, named=True, whole=True
+        )

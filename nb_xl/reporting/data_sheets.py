@@ -13,7 +13,7 @@ from nb_xl.reporting import style
 from nb_xl.reporting.sheet import Series, Sheet, table_sheet
 from nb_xl.study.study import Study
 from nb_xl.table.cells import Cell, Cells, Ints, Mask, as_typed, spelling
-from nb_xl.table.columns import Bags, Column, Numbers
+from nb_xl.table.columns import Bags, Column, Numbers, Texts
 from nb_xl.table.numbers import parse_number, plain_numbers
 from nb_xl.table.records import Records
 
@@ -76,9 +76,10 @@ def predictions_sheet(study: Study, say: Speaker) -> Sheet:
     columns = answer_columns(study, rows, prediction, say)
     if study.evidence:
         columns.append(Series(say("column.reasons"), reasons(prediction, REASONS_SHOWN, say), style.LEFT))
-    sheet = table_sheet(say("sheet.predictions"), columns, frozen_columns=1)
+    texts = [Series(each.name, each.shown(), style.LEFT) for each in prediction.inputs if isinstance(each, Texts)]
+    sheet = table_sheet(say("sheet.predictions"), columns + texts, frozen_columns=1)
     if study.evidence:
-        sheet.widths[len(columns) - 1] = 90
+        sheet.widths[len(columns) - 1] = 60 if texts else 90
     return sheet
 
 

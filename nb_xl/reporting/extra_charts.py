@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
 from nb_xl.messages import Speaker
 from nb_xl.model.steps import Projection
@@ -15,15 +16,15 @@ from nb_xl.reporting.panels import Panel, panels_chart
 from nb_xl.reporting.result_sheets import metric_name
 from nb_xl.study.study import Study
 
-_WIDE = (11.0, 4.8)
-_WORDS_DRAWN, _COMPONENTS_DRAWN = 10, 30
+_WIDE = (8.8, 4.2)
+_WORDS_DRAWN, _COMPONENTS_MARKED = 10, 30
 
 
 def extra_charts(study: Study, say: Speaker) -> list[Chart]:
     charts = evidence_charts(study, say) if study.evidence else []
     if study.curve:
         charts.append(named_chart("learning_curve", partial(_learning_curve, study, say), say, _WIDE))
-    if any(contender.metrics for contender in study.contenders):
+    if study.ranking:
         charts.append(comparison_chart(study, say))
     if study.words:
         charts.append(panels_chart("top_words", _word_panels(study), say("column.log_ratio"), say))
@@ -57,7 +58,7 @@ def _word_panels(study: Study) -> list[Panel]:
 def _learning_curve(study: Study, say: Speaker, figure: Figure) -> None:
     rows = [point.rows for point in study.curve]
     for place, key in enumerate(CURVE_METRICS):
-        axes = add_axes(figure, 0.9 + 5.35 * place, 0.3 + 5.35 * (1 - place))
+        axes = add_axes(figure, 0.85 + 4.3 * place, 0.25 + 4.3 * (1 - place))
         for side, pen in (("train", (style.ORANGE, "s--")), ("test", (style.BLUE, "o-"))):
             spreads = [getattr(point, side)[key] for point in study.curve]
             mean, deviation = np.array([[each.mean, each.deviation] for each in spreads]).T
@@ -71,10 +72,10 @@ def _learning_curve(study: Study, say: Speaker, figure: Figure) -> None:
 
 
 def _comparison(study: Study, say: Speaker, figure: Figure) -> None:
-    ran = [(each.name, each.metrics) for each in study.contenders if each.metrics]
-    ran.sort(key=lambda each: -(each[1]["accuracy"].mean or 0))
+    results = {each.name: each.metrics for each in study.contenders if each.metrics}
+    ran = [(name, results[name]) for name, _ in study.ranking]
     for place, key in enumerate(CURVE_METRICS):
-        axes = add_axes(figure, 2.3 + 4.3 * place, 0.5 + 4.3 * (1 - place))
+        axes = add_axes(figure, 2.4 + 3.2 * place, 0.3 + 3.2 * (1 - place))
         for row, (name, metrics) in enumerate(ran):
             mean, deviation = metrics[key].mean or 0, metrics[key].deviation or 0
             colour, marker = (style.VERMILION, "D") if name == study.model.variant else (style.BLUE, "o")
@@ -85,18 +86,25 @@ def _comparison(study: Study, say: Speaker, figure: Figure) -> None:
         axes.set_yticks(range(len(ran)), [say(f"contender.{name}") * (place == 0) for name, _ in ran])
         low, high = axes.get_xlim()
         axes.set(
-            xlim=(low, high + 0.15 * (high - low)), ylim=(len(ran) - 0.4, -0.6), xlabel=metric_name(key, study, say)
+            xlim=(low, high + 0.22 * (high - low)), ylim=(len(ran) - 0.4, -0.6), xlabel=metric_name(key, study, say)
         )
+        axes.set_xticks([tick for tick in MaxNLocator(4).tick_values(low, high) if low <= tick <= min(high, 1.0001)])
         axes.grid(axis="y")
 
 
 def _explained(projection: Projection, say: Speaker, figure: Figure) -> None:
-    shares = projection.variance_shares[:_COMPONENTS_DRAWN]
+    shares = projection.variance_shares
     numbers = range(1, len(shares) + 1)
     axes = add_axes(figure)
     axes.bar(numbers, shares, 0.7, color=style.BLUE, label=say("column.explained"))
-    axes.plot(numbers, shares.cumsum(), "o-", color=style.ORANGE, label=say("column.cumulative"))
-    axes.set(ylim=(0, 1.03), xticks=numbers[:: len(shares) // 16 + 1], xlabel=say("sheet.components"))
+    axes.plot(
+        numbers,
+        shares.cumsum(),
+        "o-" if len(shares) <= _COMPONENTS_MARKED else "-",
+        color=style.ORANGE,
+        label=say("column.cumulative"),
+    )
+    axes.set(ylim=(0, 1.03), xticks=numbers[:: len(shares) // 12 + 1], xlabel=say("sheet.components"))
     axes.yaxis.set_major_formatter("{x:.0%}")
     axes.grid(axis="y")
     axes.legend(loc="best")

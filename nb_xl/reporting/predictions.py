@@ -7,8 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from nb_xl.messages import Finding, InputError, Message, Speaker
+from nb_xl.model.decision import threshold_findings
+from nb_xl.model.explain import REASONS_SHOWN, reasons
 from nb_xl.model.model import Model
 from nb_xl.model.predict import Prediction, predict_records
+from nb_xl.reporting import style
 from nb_xl.reporting.csv_out import write_csv
 from nb_xl.reporting.data_sheets import prediction_columns, raw_columns
 from nb_xl.reporting.output import whole_file
@@ -33,23 +36,37 @@ class Predicted:
     prediction: Prediction
     findings: list[Finding]
 
-    def sheet(self, say: Speaker) -> Sheet:
+    def sheet(self, name: str, say: Speaker, explained: bool) -> Sheet:
         model = self.prediction.model
         places = zip(model.inputs, model.layout.places(self.given), strict=True)
         numeric = [self.given.names[place] for reading, place in places if reading.kind == "number"]
-        columns = [*raw_columns(self.given, numeric), *prediction_columns(self.prediction, self.rows, say)]
-        return table_sheet(say("sheet.predictions"), columns)
+        columns = [*raw_columns(self.given, numeric), *self._answers(say, explained)]
+        sheet = table_sheet(name, columns)
+        if explained:
+            sheet.widths[len(columns) - 1] = 90
+        return sheet
 
-    def csv_columns(self, say: Speaker) -> list[Series]:
-        given = map(Series, self.given.names, self.given.columns)
-        return [*given, *prediction_columns(self.prediction, self.rows, say)]
+    def csv_columns(self, say: Speaker, explained: bool) -> list[Series]:
+        return [*map(Series, self.given.names, self.given.columns), *self._answers(say, explained)]
 
-    def save(self, path: Path, say: Speaker) -> None:
+    def save(self, path: Path, say: Speaker, explained: bool) -> None:
         with whole_file(path) as draft:
             if path.suffix.lower() == ".csv":
-                write_csv(self.csv_columns(say), draft)
+                write_csv(self.csv_columns(say, explained), draft)
             else:
-                write_workbook([self.sheet(say)], draft)
+                write_workbook([self.sheet(say("sheet.predictions"), say, explained)], draft)
+
+    def _answers(self, say: Speaker, explained: bool) -> list[Series]:
+        prediction = self.prediction
+        columns = prediction_columns(prediction, self.rows, say)
+        if not explained:
+            return columns
+        why = np.full(len(prediction.answered) + 1, None)  # the last is for the rows that are no records
+        if prediction.model.variant != "aode":
+            np.copyto(why[:-1], np.array(reasons(prediction, REASONS_SHOWN, say), object), where=prediction.answered)
+        for row, problem in prediction.problems.items():
+            why[row] = problem.message.render(say.lang)
+        return [*columns, Series(say("column.reasons"), why[self.rows], style.LEFT)]
 
 
 def check_output(path: Path, types: list[str], inputs: list[Path]) -> None:
@@ -64,7 +81,12 @@ def predict_grid(model: Model, grid: Grid) -> Predicted:
     prediction = predict_records(model, records)
     outcome = Outcome()
     outcome.add(prediction, records, records.decimal_comma)
-    return Predicted(given, rows_among(given, records), prediction, [*records.findings, *outcome.findings()])
+    return Predicted(
+        given,
+        rows_among(given, records),
+        prediction,
+        [*records.findings, *outcome.findings(), *threshold_findings(model)],
+    )
 
 
 def rows_among(given: Records, records: Records) -> Ints:

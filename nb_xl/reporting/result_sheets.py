@@ -61,7 +61,7 @@ def confusion_sheet(study: Study, say: Speaker) -> Sheet:
     confusion, names, total = study.result.confusion, study.class_names, say("word.total")
     bold = {"bold": True}
     columns = [
-        Series(say("column.true_by_predicted"), [*names, total], style.LEFT | style.RULED | bold),
+        Series(say("column.true_by_predicted"), [*names, total], style.CENTRED | style.RULED | bold),
         *(
             Series(name, np.r_[counts, counts.sum()], style.COUNT | style.RULED)
             for name, counts in zip(names, confusion.T, strict=True)
@@ -83,7 +83,9 @@ def class_report_sheet(study: Study, say: Speaker) -> Sheet:
 
     def add(name: str, scores: Sequence[float | None], support: int, extra: Style | None = None) -> None:
         cells = list(map(score_cell, scores))
-        sheet.add_ruled([(name, style.CENTRED), *cells[:3], (support, style.COUNT), *cells[3:]], extra)
+        sheet.add_ruled(
+            [(name, style.CENTRED | {"wrap_text": True}), *cells[:3], (support, style.COUNT), *cells[3:]], extra
+        )
 
     for code, name in enumerate(names):
         curves = result.curves.get(code)

@@ -17,7 +17,9 @@ _NONCHARACTERS = dict.fromkeys([0xFFFE, 0xFFFF], "\ufffd")  # XML cannot hold th
 _NARROWEST, _WIDEST_CENTRED, _WIDEST = 9, 20, 44
 _CHARACTER = 1.12  # column widths count digits of the default font, which are narrower than ours
 _LINE_HEIGHT = 16.5
+_ONE_LINE = _LINE_HEIGHT + 5
 _TALLEST_ROW = 409
+_MOST_CELLS_SIZED = 50_000  # a larger table leaves its rows' heights to Excel
 
 
 class Formula(NamedTuple):
@@ -59,8 +61,10 @@ class Sheet:
 
     @property
     def is_one_table(self) -> bool:
-        """A header in the first row, a table beneath it, and nothing else."""
-        return len(self.tables) == 1 and len(self.cells) == len(self.tables[0][2]) and not (self.spans or self.pictures)
+        """A header in the first row, a table beneath it, and nothing else; but not a small one with tall rows."""
+        if len(self.tables) != 1 or len(self.cells) != len(self.tables[0][2]) or self.spans or self.pictures:
+            return False
+        return self.next_row * len(self.cells) > _MOST_CELLS_SIZED or max(self.heights.values()) <= _ONE_LINE
 
     def add_table(self, columns: Sequence[Series], left: int = 0) -> None:
         """Add a table of any length, a format to a column."""
@@ -68,8 +72,10 @@ class Sheet:
         for place, series in enumerate(columns, left):
             sample = series.values[:: len(series.values) // 60 + 1]
             texts = [_as_shown(value, series.style) for value in sample]
-            self.widths.setdefault(place, text_width([series.header + " ", *texts]))
+            self.widths[place] = max(text_width([series.header + " ", *texts]), self.widths.get(place, 0))
             looks.append(series.style or _suited_look(sample, self.widths[place]))
+            if _is_centred(series.style) and max(map(len, texts), default=0) * 2 * _CHARACTER > self.widths[place] - 1:
+                looks[-1] = self._wrapped(series.values, place, looks[-1])
         self.add_row(
             [(series.header, _header_over(look)) for series, look in zip(columns, looks, strict=True)], left=left
         )
@@ -78,9 +84,18 @@ class Sheet:
         )
         self.next_row += len(columns[0].values)
 
+    def _wrapped(self, values: Any, column: int, look: Style) -> Style:
+        """A centred label that is too long would lose both of its ends."""
+        labels = {each for each in set(values) if isinstance(each, str)}
+        heights = {label: height for label in labels if (height := _height(label, self.widths[column])) > _ONE_LINE}
+        for row, value in enumerate(values if len(values) <= _MOST_CELLS_SIZED else (), self.next_row + 1):
+            if value in heights:
+                self.heights[row] = max(heights[value], self.heights.get(row, 0))
+        return look | {"wrap_text": True} if heights else look
+
     def add_row(self, cells: Sequence[tuple[Cell | Formula, Style]], span_to: int = 0, left: int = 0) -> None:
         """Add a row as tall as its wrapped text. The last cell is merged up to column `span_to`."""
-        lines = 1
+        height = _ONE_LINE
         for place, (value, look) in enumerate(cells, left):
             text = spelling(value.value if isinstance(value, Formula) else value)
             last = span_to if place == left + len(cells) - 1 and span_to > place else place
@@ -89,10 +104,8 @@ class Sheet:
             else:
                 self.cells[self.next_row, place] = value, look
             if look.get("wrap_text"):
-                room = sum(self.widths.get(each, _NARROWEST) for each in range(place, last + 1)) - 1
-                needed = [_CHARACTER * display_width(line) / room for line in text.split("\n")]
-                lines = max(lines, sum(max(1, math.ceil(each)) for each in needed))
-        height = min(lines * _LINE_HEIGHT + 5, _TALLEST_ROW)
+                room = sum(self.widths.get(each, _NARROWEST) for each in range(place, last + 1))
+                height = max(height, _height(text, room))
         self.heights[self.next_row] = max(height, self.heights.get(self.next_row, 0))
         self.next_row += 1
 
@@ -130,6 +143,16 @@ def fitted_text(text: str) -> str:
 def text_width(texts: Sequence[str]) -> float:
     """Return a column width that fits `texts`, within reason."""
     return min(max(_CHARACTER * max(map(display_width, texts), default=0) + 2.5, _NARROWEST), _WIDEST)
+
+
+def _height(text: str, width: float) -> float:
+    """Return the height of a row in which `text` is wrapped."""
+    lines = sum(max(1, math.ceil(_CHARACTER * display_width(line) / (width - 1))) for line in text.split("\n"))
+    return min(_ONE_LINE + (lines - 1) * _LINE_HEIGHT, _TALLEST_ROW)
+
+
+def _is_centred(look: Style | None) -> bool:
+    return look is not None and look.get("align_horizontal") == "center" and "num_format" not in look
 
 
 def _suited_look(sample: Any, width: float) -> Style:

@@ -6,6 +6,7 @@ from itertools import chain
 from pathlib import Path
 
 from nb_xl.messages import Finding, Speaker
+from nb_xl.model.decision import threshold_findings
 from nb_xl.model.model import Model
 from nb_xl.model.predict import predict_records
 from nb_xl.reporting.csv_out import write_csv_blocks
@@ -19,7 +20,7 @@ from nb_xl.table.habits import Habits
 from nb_xl.table.intake import Intake, all_rows
 
 
-def predict_csv(model: Model, data: Path, out: Path, say: Speaker) -> tuple[int, list[Finding]]:
+def predict_csv(model: Model, data: Path, out: Path, say: Speaker, explained: bool) -> tuple[int, list[Finding]]:
     """Return how many rows were answered, and the findings.
 
     The file is read twice, because its last row may be the one that shows how its first is to be read.
@@ -39,11 +40,11 @@ def predict_csv(model: Model, data: Path, out: Path, say: Speaker) -> tuple[int,
             blank = replace(records, columns=[[None]] * len(records.names), row_numbers=given.row_numbers[:1])
             prediction = predict_records(model, records if len(records) else blank, habits)
             outcome.add(prediction, records, habits.decimal_comma())
-            yield Predicted(given, rows_among(given, records), prediction, []).csv_columns(say)
+            yield Predicted(given, rows_among(given, records), prediction, []).csv_columns(say, explained)
 
     with whole_file(out) as draft:
         write_csv_blocks(blocks(), draft)
-    return outcome.answered, [*findings, *outcome.findings()]
+    return outcome.answered, [*findings, *outcome.findings(), *threshold_findings(model)]
 
 
 def _bodies(model: Model, data: Path, width: int) -> tuple[Intake, Iterator[tuple[Body, Ints]]]:

@@ -27,6 +27,7 @@ PROSE: Style = LEFT | {"wrap_text": True}
 REMARK: Style = PROSE | {"font_color": GREY}
 COUNT: Style = CENTRED | {"num_format": "#,##0"}
 SCORE: Style = CENTRED | {"num_format": "0.0000"}
+PERCENT: Style = CENTRED | {"num_format": "0.0%"}
 HEADER: Style = CENTRED | {"bold": True, "font_color": WHITE, "bg_color": BLUE, "wrap_text": True}
 TITLE: Style = LEFT | {"bold": True, "font_size": 18}
 INPUT: Style = {"bg_color": "#FFF8E1"}
@@ -36,7 +37,11 @@ STRONG: Style = {"bold": True, "bg_color": PALE_BLUE}
 
 def display_width(text: str) -> int:
     """In narrow characters: a Chinese one counts as two."""
-    return sum(2 if unicodedata.east_asian_width(character) in "WFA" else 1 for character in text)
+    return (
+        len(text)
+        if text.isascii()
+        else sum(2 if unicodedata.east_asian_width(character) in "WFA" else 1 for character in text)
+    )
 
 
 def clip_to_width(text: str, width: int) -> str:

@@ -5,9 +5,11 @@ from pathlib import Path
 import numpy as np
 
 from nb_xl.messages import Message, Speaker
+from nb_xl.model.terms import Pair
 from nb_xl.reporting import style
 from nb_xl.reporting.result_sheets import metric_cells, metric_headers
 from nb_xl.reporting.sheet import Sheet
+from nb_xl.study.folds import Spread
 from nb_xl.study.study import Study
 
 _HEADLINE = ("accuracy", "macro_f1", "auc", "log_loss")
@@ -21,7 +23,7 @@ def verdict(study: Study) -> Message:
     ours, theirs = (int(np.trace(each.confusion)) for each in (study.result, study.baseline))
     commonest = study.class_names[int(study.baseline.confusion.sum(axis=0).argmax())]
     comparison = "better" if ours > theirs else "same" if ours == theirs else "worse"
-    return Message(
+    verdict = Message(
         "summary.verdict",
         rows=rows,
         right=ours,
@@ -31,6 +33,36 @@ def verdict(study: Study) -> Message:
         commonest=commonest,
         baseline=theirs / rows,
         comparison=Message(f"summary.{comparison}", points=abs(ours - theirs) / rows * 100),
+    )
+    if study.model.threshold is None:
+        return verdict
+    recall, precision = (study.result.metrics[key] for key in ("recall", "precision"))
+    name = study.class_names[study.model.positive or 0]
+    return Message(
+        "summary.at_threshold",
+        verdict=verdict,
+        threshold=study.model.threshold,
+        name=name,
+        recall=recall,
+        precision=precision,
+    )
+
+
+def standing(study: Study, ranking: list[tuple[str, Spread]]) -> Message:
+    """Where the report's variant comes among the models compared."""
+    accuracies, variant = dict(ranking), study.model.variant
+    if variant not in accuracies:
+        return Message("summary.unranked")
+    ours = accuracies[variant]
+    place = 1 + sum((each.mean or 0) > (ours.mean or 0) for each in accuracies.values())
+    other, theirs = next((each for each in ranking if each[0] != variant), ranking[0])
+    return Message(
+        "summary.best" if place == 1 else "summary.beaten",
+        count=len(ranking),
+        place=place,
+        ours=ours,
+        other=Message(f"contender.{other}"),
+        theirs=theirs,
     )
 
 
@@ -60,12 +92,16 @@ def summary_sheet(study: Study, source: str, folder: Path, say: Speaker) -> Shee
         accuracy, f1 = (study.validation[key] for key in ("accuracy", "macro_f1"))
         line(say("sheet.validation"), say("summary.validation_text", folds=len(study.trials), accuracy=accuracy, f1=f1))
 
+    if ranking := study.ranking:
+        line(say("sheet.comparison"), standing(study, ranking).render(say.lang))
+
     heading("summary.read_and_used")
     for key, text in _facts(study, source, say).items():
         line(say(f"summary.{key}"), text)
     if study.evidence:
         shares = [Message("word.share", name=each.name, share=each.importance) for each in study.evidence[:5]]
-        line(say("summary.important"), say("summary.important_text", shares=shares))
+        pairs = say("summary.pairs") * any(isinstance(term, Pair) for term in study.model.terms)
+        line(say("summary.important"), say("summary.important_text", shares=shares) + pairs)
     line(say("summary.folder"), str(folder))
 
     if study.findings:

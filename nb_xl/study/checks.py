@@ -8,13 +8,14 @@ from nb_xl.messages import Finding, Message
 from nb_xl.model.fit import fit
 from nb_xl.model.predict import predict_table
 from nb_xl.settings import Settings
-from nb_xl.study.metrics import Evaluation, calibration
+from nb_xl.study.metrics import Evaluation, top_calibration
 from nb_xl.study.split import Split
 from nb_xl.table.cells import Floats, Ints, spelling
 from nb_xl.table.table import Table
 
 SMALL_TEST_SET = 30
 IMBALANCE = 4
+USEFUL_AUC = 0.6
 CALIBRATION_GAP = 0.05
 
 
@@ -36,11 +37,13 @@ def check_table(table: Table, settings: Settings) -> list[Finding]:
     return findings
 
 
-def check_result(split: Split, result: Evaluation, baseline: Evaluation) -> list[Finding]:
+def check_result(split: Split, result: Evaluation, baseline: Evaluation, settings: Settings) -> list[Finding]:
     findings = []
     if len(split.test) < SMALL_TEST_SET:
         findings.append(Finding("small_test_set", rows=len(split.test), step=1 / len(split.test)))
-    if np.trace(result.confusion) <= np.trace(baseline.confusion):
+    # A threshold gives up accuracy on purpose, so the model is then judged by how it ranks the rows.
+    ranks_well = settings.threshold and (result.metrics["auc"] or 0) > USEFUL_AUC
+    if np.trace(result.confusion) <= np.trace(baseline.confusion) and not ranks_well:
         findings.append(
             Finding("no_better_than_majority", ours=result.metrics["accuracy"], theirs=baseline.metrics["accuracy"])
         )
@@ -49,7 +52,7 @@ def check_result(split: Split, result: Evaluation, baseline: Evaluation) -> list
 
 def check_calibration(truth: Ints, log_proba: Floats) -> list[Finding]:
     """Compare the likeliest class's probability with how often it is right, beyond what chance explains."""
-    stated, observed, sizes = calibration(np.exp(log_proba.max(axis=1)), log_proba.argmax(axis=1) == truth)
+    stated, observed, sizes = top_calibration(truth, log_proba)
     gaps, noise = np.abs(stated - observed), np.sqrt(np.maximum(stated * (1 - stated), 1 / sizes) / sizes)
     if np.average(gaps - noise, weights=sizes) <= CALIBRATION_GAP:
         return []

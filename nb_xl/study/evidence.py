@@ -26,32 +26,49 @@ class Evidence:
     importance: float
     """Its share of how far all factors move the training rows' scores."""
     lines: list[str]
-    rows: Ints
+    counts: Ints
+    """Shape (lines, classes): the line's training rows."""
     points: Floats
-    """Shape (lines, classes): the mean contribution to the line's rows, less its mean over the classes."""
+    """Of that shape too: the mean contribution to the line's rows, less its mean over the classes.
+
+    A pair's include those of its two columns, since by itself it is only a correction to them.
+    """
+    class_sizes: Ints
     is_ordered: bool = False
 
+    @property
+    def rows(self) -> Ints:
+        return self.counts.sum(axis=1)
 
-def evidence(training: Prediction, say: Speaker) -> list[Evidence]:
-    """Return the factors, the most important first."""
-    found = []
-    for factor in factors(training):
+    @property
+    def alone(self) -> Floats:
+        """The points that the counts give, with no regard to other columns. A model may weigh a line otherwise."""
+        shares = self.class_sizes / self.class_sizes.sum()
+        return centred(np.log(self.counts / shares + len(shares)))  # as if each line had a few more rows, as all are
+
+
+def evidence(training: Prediction, y: Ints, say: Speaker) -> list[Evidence]:
+    """Return the factors, the most important first. `y` holds the rows' classes."""
+    found, sizes, all_factors = [], np.bincount(y), factors(training)
+    for factor in all_factors:
         points = centred(factor.contribution(training.prepared))
         movement = float(np.abs(points - points.mean(axis=0)).mean())
         if isinstance(factor.columns[0], Bags):
-            found.append(Evidence(factor.name, movement, *_by_token(factor, training.prepared)))
+            found.append(Evidence(factor.name, movement, *_by_token(factor, training.prepared, y), sizes))
             continue
+        if len(factor.columns) > 1:
+            names = [column.name for column in factor.columns]
+            points += sum(centred(each.contribution(training.prepared)) for each in all_factors if each.name in names)
         codes, lines = _lines(factor, training.prepared, say)
         commonest = np.argsort(-np.bincount(codes), kind="stable")[:MOST_LINES]
         codes, lines = np.where(np.isin(codes, commonest), codes, len(lines)), [*lines, say("word.other")]
-        rows = np.bincount(codes, minlength=len(lines))
+        counts = np.bincount(codes * len(sizes) + y, minlength=len(lines) * len(sizes)).reshape(len(lines), -1)
         sums = np.column_stack([np.bincount(codes, each, len(lines)) for each in points.T])
-        kept = np.flatnonzero(rows)
+        kept = np.flatnonzero(counts.any(axis=1))
+        means = sums[kept] / counts[kept].sum(axis=1, keepdims=True)
         is_ordered = [type(column) for column in factor.columns] == [Numbers]
         found.append(
-            Evidence(
-                factor.name, movement, [lines[at] for at in kept], rows[kept], sums[kept] / rows[kept, None], is_ordered
-            )
+            Evidence(factor.name, movement, [lines[at] for at in kept], counts[kept], means, sizes, is_ordered)
         )
     total = sum(each.importance for each in found) or 1
     return sorted(
@@ -103,21 +120,24 @@ def _ranges(column: Numbers, edges: Floats) -> Categories:
     return replace(ranges, labels=[singles.get(place, label) for place, label in enumerate(ranges.labels)])
 
 
-def _by_token(factor: Factor, prepared: Sequence[Column]) -> tuple[list[str], Ints, Floats]:
+def _by_token(factor: Factor, prepared: Sequence[Column], y: Ints) -> tuple[list[str], Ints, Floats]:
     """Return the tokens that move the scores most. One that several ways of cutting the text share counts once."""
-    places: dict[str, int] = {}
+    places = {"": 0}
+    member = np.eye(y.max() + 1, dtype=np.intp)[y]
     parts = []
     for term in factor.terms:
         assert isinstance(term, Words)
         bags = prepared[term.column]
         assert isinstance(bags, Bags)
-        at = np.array([places.setdefault(readable(token), len(places)) for token in bags.tokens], dtype=np.intp)
-        having = np.bincount(bags.counts.indices, minlength=len(at))
+        at = np.array([places.setdefault(readable(token.strip()), len(places)) for token in bags.tokens], dtype=np.intp)
+        having = (bags.counts.sign().T @ member).astype(np.intp)
         parts.append((at, having, term.amounts(bags).sum(axis=0)[:, None] * centred(term.scores)))
-    rows, sums = np.zeros(len(places), dtype=np.intp), np.zeros((len(places), parts[0][2].shape[1]))
+    counts, sums = np.zeros((len(places), member.shape[1]), dtype=np.intp), np.zeros((len(places), member.shape[1]))
     for at, having, total in parts:
-        np.maximum.at(rows, at, having)
+        np.maximum.at(counts, at, having)
         np.add.at(sums, at, total)
-    best = np.argsort(-np.abs(sums).max(axis=1) / np.sqrt(np.maximum(rows, 1)), kind="stable")[:MOST_LINES]
+    counts[0] = 0  # a bare space
+    rows = counts.sum(axis=1)
+    best = np.argsort(-np.abs(sums).max(axis=1) / np.sqrt(np.maximum(rows, 1)) * (rows > 0), kind="stable")[:MOST_LINES]
     best, names = best[rows[best] > 0], list(places)
-    return [names[place] for place in best], rows[best], sums[best] / rows[best, None]
+    return [names[place] for place in best], counts[best], sums[best] / rows[best, None]

@@ -1,6 +1,7 @@
 """Checks for a test score that is better than new data will bear out."""
 
 import numpy as np
+from sklearn.metrics import euclidean_distances
 
 from nb_xl.messages import Finding
 from nb_xl.study.split import Split
@@ -10,10 +11,13 @@ from nb_xl.table.table import Table
 
 _ROWS_JUDGED = 5000
 _FEWEST_TEST_ROWS = 10
+_ROWS_MATCHED, _NEIGHBOUR, _TWIN_DISTANCE = 100, 10, 0.2
+_FEWEST_MEASURES, _MOST_MEASURES = 4, 30
+_SLIGHT_VARIANCE = 0.1 / 12  # a tenth of that of ranks from 0 to 1
 
 
 def check_leaks(table: Table, split: Split) -> list[Finding]:
-    return [*_giveaways(table, split), *_duplicates(table, split)]
+    return [*_giveaways(table, split), *(_duplicates(table, split) or _near_duplicates(table, split))]
 
 
 def _giveaways(table: Table, split: Split) -> list[Finding]:
@@ -68,3 +72,20 @@ def _duplicates(table: Table, split: Split) -> list[Finding]:
     if len(repeated) <= max(2 * expected + 2 * expected**0.5, len(split.test) / 100):
         return []
     return [Finding("duplicates", count=len(repeated), rows=table.records.row_numbers[repeated].tolist())]
+
+
+def _near_duplicates(table: Table, split: Split) -> list[Finding]:
+    """Jittered or oversampled copies: a test row's nearest training row is then far nearer than its tenth."""
+    test, train = split.test[:: len(split.test) // _ROWS_MATCHED + 1], split.train[:_ROWS_JUDGED]
+    numbers = [field.column.values for field in table.features if isinstance(field.column, Numbers)]
+    measures = [values for values in numbers if len(np.unique(values[train[:200]])) > 20][:_MOST_MEASURES]
+    if len(measures) < _FEWEST_MEASURES or len(test) < _FEWEST_TEST_ROWS or len(train) <= 10 * _NEIGHBOUR:
+        return []
+    # Ranks, so that neither a column's unit nor its outliers decide.
+    ranks = np.column_stack([np.sort(each[train]).searchsorted(each[np.r_[test, train]]) for each in measures])
+    # Rows that vary in only a few ways lie close together of themselves.
+    if np.count_nonzero(np.linalg.eigvalsh(np.cov(ranks[:500].T / len(train))) > _SLIGHT_VARIANCE) < _FEWEST_MEASURES:
+        return []
+    squares = np.partition(euclidean_distances(ranks[: len(test)], ranks[len(test) :], squared=True), [0, _NEIGHBOUR])
+    share = float(np.mean(squares[:, 0] < _TWIN_DISTANCE**2 * squares[:, _NEIGHBOUR]))
+    return [Finding("near_duplicates", share=share)] if share > 1 / 3 else []

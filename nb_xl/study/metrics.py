@@ -114,6 +114,11 @@ def calibration(proba: Floats, came_true: np.ndarray) -> tuple[Floats, Floats, I
     return np.bincount(bins, proba) / sizes, np.bincount(bins, came_true) / sizes, sizes
 
 
+def top_calibration(truth: Ints, log_proba: Floats) -> tuple[Floats, Floats, Ints]:
+    """The calibration of each row's likeliest class."""
+    return calibration(np.exp(log_proba.max(axis=1)), log_proba.argmax(axis=1) == truth)
+
+
 def _calibration_bins(proba: Floats) -> Ints:
     """Bins of equal width, except that one with too few rows to say anything joins its neighbour."""
     bins = np.minimum((proba * CALIBRATION_BINS).astype(int), CALIBRATION_BINS - 1)

@@ -68,6 +68,12 @@ class Study:
         return spreads([trial.metrics for trial in self.trials]) if self.trials else {}
 
     @property
+    def ranking(self) -> list[tuple[str, Spread]]:
+        """The accuracy of each model that the comparison ran, the highest first."""
+        ran = [(each.name, each.metrics["accuracy"]) for each in self.contenders if each.metrics]
+        return sorted(ran, key=lambda each: -(each[1].mean or 0))
+
+    @property
     def projection(self) -> Projection | None:
         return next((step for step in self.model.steps if isinstance(step, Projection)), None)
 
@@ -96,16 +102,14 @@ def run_study(table: Table, settings: Settings, progress: Progress) -> Study:
     findings = [*table.findings, *check_table(table, settings), *split.findings, *fitted.findings]
     findings += [
         *check_leaks(table, split),
-        *check_result(split, result, baseline),
+        *check_result(split, result, baseline, settings),
         *check_calibration(truth, log_proba),
     ]
     if settings.nb_variant == "auto" and settings.matrix_steps:
         findings += check_against_weighted(table, split, predicted, settings)
     if model.variant == "aode":
         findings.append(Finding("no_explanations"))
-    training = prediction.take(
-        stratified_sample(target.codes, split.train, _ROWS_FOR_EVIDENCE / len(split.train), settings.random_state)
-    )
+    shown = stratified_sample(target.codes, split.train, _ROWS_FOR_EVIDENCE / len(split.train), settings.random_state)
     study = Study(
         table,
         settings,
@@ -117,7 +121,9 @@ def run_study(table: Table, settings: Settings, progress: Progress) -> Study:
         baseline,
         intervals(result, truth, log_proba, settings.random_state),
         findings,
-        [] if model.variant == "aode" else evidence(training, Speaker(settings.lang)),
+        []
+        if model.variant == "aode"
+        else evidence(prediction.take(shown), target.codes[shown], Speaker(settings.lang)),
         telling_words(prediction.inputs, target, split.train, settings),
     )
     return _with_folds(study, progress)

@@ -36,7 +36,9 @@ def telling_words(inputs: Sequence[Column], target: Categories, train: Ints, set
     longest = settings.text_ngram or (2 if tokens == "chars" else 1)
     for texts in (column for column in inputs if isinstance(column, Texts)):
         name, (_, bags) = texts.name, Vocabulary.learn(texts.take(train), tokens, longest, settings.text_max_tokens)
-        words = [place for place, token in enumerate(bags.tokens) if _WORDS_ONLY.fullmatch(token)]
+        words = [
+            place for place, token in enumerate(bags.tokens) if _WORDS_ONLY.fullmatch(token) and not token.isdigit()
+        ]
         having = bags.counts[:, words].sign()
         everywhere = having.sum(axis=0)
         for code in range(len(target.keys)):

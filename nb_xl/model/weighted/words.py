@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from nb_xl.model.grams import Tokens
 from nb_xl.model.terms import Term, Weighting, Words, token_amounts
-from nb_xl.model.text import Tokens, Vocabulary
+from nb_xl.model.text import Vocabulary
 from nb_xl.model.weighted.evidence import Role, centred
 from nb_xl.model.weighted.folds import FOLDS, Folds, Singles
 from nb_xl.model.weighted.regression import regress

@@ -8,14 +8,14 @@ import numpy as np
 from nb_xl.model.explain import Factor
 from nb_xl.model.terms import Axis, Curve, Gaussian, Linear, Pair, Term
 from nb_xl.reporting import style
-from nb_xl.reporting.scorecard.card import POINTS, Card
+from nb_xl.reporting.scorecard.card import POINTS, Block, Card
 from nb_xl.reporting.scorecard.symbols import Level, Symbol, Value
 from nb_xl.reporting.sheet import Series
 from nb_xl.study.evidence import axis_names
 from nb_xl.table.cells import Floats
 from nb_xl.table.ranges import range_names
 
-_LOWEST = -1e300
+_LOWEST = "−∞"
 _NUMBER = style.CENTRED
 
 
@@ -82,7 +82,7 @@ class Points:
             ],
         )
         low, high = starts.cell(ranges + 1), starts.cell(ranges + 2)
-        place = f"MATCH({x},{starts._replace(length=ranges).cells},1)"
+        place = _range_of(x, starts._replace(length=ranges))
         along = f"(MEDIAN({x},{low},{high})-{low})"
         return [
             f'IF({x}="",{each.cell(ranges)},INDEX({each.cells},{place})+{each.cell(ranges + 1)}*{along})'
@@ -109,7 +109,14 @@ class Points:
         assert axis.edges is not None
         title = f"{name}: {symbol.column.name}"
         [starts] = self.card.table(
-            title, [Series(self.card.say("scorecard.start"), np.r_[_LOWEST, axis.edges], _NUMBER)]
+            title, [Series(self.card.say("scorecard.start"), [_LOWEST, *axis.edges.tolist()], _NUMBER)]
         )
         places = axis.places([symbol.column] * len(self.symbols)) + 1
-        return self.card.helper(title, f'IF({symbol.cell}="",0,MATCH({symbol.cell},{starts.cells},1))', places)
+        return self.card.helper(title, f'IF({symbol.cell}="",0,{_range_of(symbol.cell, starts)})', places)
+
+
+def _range_of(cell: str, starts: Block) -> str:
+    """Return a formula for the place of a number's range, from 1. The first start is no number."""
+    if starts.length == 1:
+        return "1"
+    return f"IF({cell}<{starts.cell(1)},1,1+MATCH({cell},{starts.cell(1)}:{starts.cell(starts.length - 1)},1))"

@@ -7,6 +7,7 @@ import numpy as np
 
 from nb_xl.messages import InputError, Message, Speaker
 from nb_xl.model.column_steps import OneHot
+from nb_xl.model.decision import threshold_findings
 from nb_xl.model.explain import factors
 from nb_xl.model.model import COUNT_VARIANTS, Model
 from nb_xl.model.steps import PerColumn, Projection
@@ -149,7 +150,8 @@ def _add_rows(predicted: Predicted, card: Card, computed: list[Computed], labels
     sheet.cells[1, 0] = say("scorecard.how"), style.LEFT | {"font_color": style.GREY}
     sheet.heights[0] = 38
     sheet.first_row_shown = sheet.next_row = card.bottom + 1
-    sheet.add_row([(say("scorecard.rows_below"), style.LEFT | {"font_color": style.GREY})])
+    told = [each.render(say.lang) for each in threshold_findings(predicted.prediction.model)]
+    sheet.add_row([(" ".join([*told, say("scorecard.rows_below")]), style.LEFT | {"font_color": style.GREY})])
     failed = predicted.prediction.problems
     columns = _data_columns(predicted, labels)
     first, last = np.flatnonzero(rows >= 0)[[0, -1]].tolist()
@@ -165,7 +167,6 @@ def _add_rows(predicted: Predicted, card: Card, computed: list[Computed], labels
             for row in rows.tolist()
         ]
         columns.append(Series(each.header, formulas, each.look))
-    sheet.widths = dict.fromkeys(range(max(len(columns), card.next_column)), 15.0)
     sheet.add_table(columns)
 
 

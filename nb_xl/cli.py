@@ -123,6 +123,8 @@ def _report(arguments: argparse.Namespace, say: Speaker) -> None:
     print(result.verdict)
     _print_findings(result.findings, say)
     print(say("cli.written", path=result.workbook))
+    if result.document:
+        print(say("cli.document", path=result.document))
 
 
 def _demo(arguments: argparse.Namespace, say: Speaker) -> None:

@@ -1,5 +1,6 @@
 """What we tell the user, held as a key and its values until the language is known."""
 
+import string
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,6 +12,20 @@ LISTED_ITEMS = 12
 ITEM_LENGTH = 60
 
 
+def formatted(value: Any, spec: str) -> str:
+    """Like `format`, but a half rounds up, as in a cell; and the spec `row|rows` is the word for that number."""
+    if "|" in spec:
+        return spec.split("|")[1 if value != 1 else 0]
+    return format(value * (1 + 1e-14) if isinstance(value, float) and spec.endswith(("f", "%")) else value, spec)
+
+
+class _Formatter(string.Formatter):
+    format_field = staticmethod(formatted)  # type: ignore[assignment]
+
+
+_FORMATTER = _Formatter()
+
+
 class Message:
     """An entry of the catalogue with its values. A value may be another Message, or a list, which is abridged."""
 
@@ -18,9 +33,14 @@ class Message:
         self.key = key
         self.values = values
 
+    @property
+    def name(self) -> str:
+        """The key without its topic."""
+        return self.key.partition(".")[2]
+
     def render(self, lang: str) -> str:
         values = {name: _rendered(value, lang) for name, value in self.values.items()}
-        return locale.template(self.key, lang).format(**values)
+        return _FORMATTER.vformat(locale.template(self.key, lang), (), values)
 
     def __repr__(self) -> str:
         return f"Message({self.key!r}, {self.values!r})"

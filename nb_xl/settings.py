@@ -152,6 +152,8 @@ class Settings:
     learning_curve: bool = _setting(False, Switch(), "study")
     threshold_sheet: bool = _setting(False, Switch(), "study")
     compare: bool = _setting(False, Switch(), "study")
+    word: bool = _setting(False, Switch(), "study")
+    print_charts: bool = _setting(False, Switch(), "study")
     nb_variant: str = _setting("auto", Choice(("auto", "classic", *VARIANTS)))
     alpha: float = _setting(1.0, Number(0, 1_000_000))
     var_smoothing: float = _setting(1e-9, Number(0, 1_000_000))

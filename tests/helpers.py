@@ -16,7 +16,19 @@ from nb_xl.table.locate import find_table
 from nb_xl.table.records import from_frame
 from nb_xl.table.table import type_table
 
-REPORT_SHEETS = ["摘要", "原始数据", "处理后数据", "指标", "预测", "混淆矩阵", "分类报告", "图表清单", "参数", "特征"]
+REPORT_SHEETS = [
+    "摘要",
+    "原始数据",
+    "处理后数据",
+    "指标",
+    "预测",
+    "混淆矩阵",
+    "分类报告",
+    "图表清单",
+    "参数",
+    "特征",
+    "论文",
+]
 
 
 def sample(rows=None):

@@ -21,7 +21,7 @@ from nb_xl.reporting.inspection_sheet import inspection_sheet
 from nb_xl.reporting.predictions import Predicted, predict_grid
 from nb_xl.reporting.report import Report, write_report
 from nb_xl.reporting.scorecard import check_writable, scorecard_sheet
-from nb_xl.reporting.sheet import Sheet
+from nb_xl.reporting.sheet import Picture, Sheet
 from nb_xl.reporting.threshold_sheet import threshold_sheet
 from nb_xl.study.inspection import inspect_table
 from nb_xl.study.study import Study
@@ -33,13 +33,23 @@ _NOTES_TOLD = ("unseen_levels", "unclear_mark", "threshold")
 
 @button
 def report(click: Click) -> Reply:
+    return _add_report(click)
+
+
+@button
+def word(click: Click) -> Reply:
+    """The report is made afresh, so that the document's numbers are those of the sheets."""
+    return _add_report(click, word=True)
+
+
+def _add_report(click: Click, **changes: bool) -> Reply:
     book, source, say = click.book, click.source, click.say
     stored = stored_models(book)  # refuse now, not after the work, if the models' sheet is not ours
     earlier = earlier_report(book, source)
     if earlier and not click.answer:
         return reply(ASK, say("excel.replace", source=source, old_source=earlier.source, sheets=earlier.names))
 
-    study = click.study()
+    study = click.study(**changes)
     remarks, replaced = [], []
     if earlier and click.answer == YES:
         if reason := earlier.reason_to_keep(book):
@@ -54,6 +64,11 @@ def report(click: Click) -> Reply:
         raise InputError("report_not_added", reason=error.message, workbook=written.workbook) from None
     if left_over:
         remarks.append(Message("excel.left_over", sheets=left_over))
+    if written.document:
+        try:
+            _open(written.document)
+        except (OSError, subprocess.CalledProcessError):  # no program here opens such files
+            remarks.append(Message("excel.document", path=written.document))
     return reply(OK, "\n\n".join(remark.render(say.lang) for remark in remarks))
 
 
@@ -164,7 +179,7 @@ def threshold(click: Click) -> Reply:
 def compare(click: Click) -> Reply:
     study = click.study(compare=True, cv_predictions=False, learning_curve=False, threshold_sheet=False)
     sheet, chart = comparison_sheet(study, click.say), comparison_chart(study, click.say)
-    sheet.pictures[sheet.next_row + 1, 0] = chart.file, chart.title
+    sheet.add_picture(Picture(chart.file, chart.title), sheet.next_row + 1, 0, chart.size[1])
     with scratch_folder() as pictures:
         save_charts([chart], pictures)
         return _show(click, sheet, pictures)
@@ -177,11 +192,15 @@ def open_folder(click: Click) -> Reply:
     found = [path for home in click.result_homes() for path in home.glob(f"*_{run}") if path.is_dir()] if run else []
     if not found:
         raise InputError("no_result_folder")
-    if sys.platform == "win32":
-        os.startfile(found[0])
-    else:
-        subprocess.run(["open", found[0]], check=True)
+    _open(found[0])
     return reply(OK)
+
+
+def _open(path: Path) -> None:
+    if sys.platform == "win32":
+        os.startfile(path)
+    else:
+        subprocess.run(["open", path], check=True)
 
 
 @button

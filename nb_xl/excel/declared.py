@@ -1,7 +1,12 @@
 """The buttons and the cell functions, declared once for the ribbon, Excel's function dialog, the guide and the docs."""
 
 BUTTONS = {
-    "analyse": {"report": "ChartInsert", "settings": "ControlProperties", "inspect": "DataValidation"},
+    "analyse": {
+        "report": "ChartInsert",
+        "word": "ExportWord",
+        "settings": "ControlProperties",
+        "inspect": "DataValidation",
+    },
     "use": {"predict": "TableInsert", "insert_formula": "FunctionWizard", "scorecard": "CalculateSheet"},
     "explore": {
         "threshold": "WhatIfAnalysisMenu",

@@ -13,7 +13,17 @@ import platformdirs
 from nb_xl.excel import places
 from nb_xl.messages import Speaker
 
-_LIBRARIES = ("numpy", "scipy.sparse", "pandas", "sklearn", "matplotlib", "python_calamine", "xlsxturbo", "rjieba")
+_LIBRARIES = (
+    "numpy",
+    "scipy.sparse",
+    "pandas",
+    "sklearn",
+    "matplotlib",
+    "python_calamine",
+    "xlsxturbo",
+    "rjieba",
+    "docx",
+)
 _EXCEL_SERVER = r"CLSID\{00024500-0000-0000-C000-000000000046}\LocalServer32"
 
 

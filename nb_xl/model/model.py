@@ -9,7 +9,7 @@ from nb_xl.model.aode import Aode
 from nb_xl.model.column_steps import Tokenize
 from nb_xl.model.steps import PerColumn, Step
 from nb_xl.model.stored import Stored
-from nb_xl.model.terms import Term
+from nb_xl.model.terms import Pair, Term
 from nb_xl.model.text import Vocabulary
 from nb_xl.table.cells import Floats, Label
 from nb_xl.table.columns import Column
@@ -50,6 +50,10 @@ class Model(Stored):
     @cached_property
     def layout(self) -> Layout:
         return Layout(self.inputs, self.table_columns, self.target, self.classes)
+
+    @property
+    def has_pairs(self) -> bool:
+        return any(isinstance(term, Pair) for term in self.terms)
 
     @property
     def vocabularies(self) -> list[Vocabulary]:

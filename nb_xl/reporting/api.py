@@ -27,6 +27,8 @@ class Result:
 
     folder: Path
     workbook: Path
+    document: Path | None
+    """The Word document, with `word`."""
     variant: str
     rows: int
     target: str
@@ -83,6 +85,7 @@ def report(
     return Result(
         written.folder,
         written.workbook,
+        written.document,
         model.variant,
         len(records),
         model.target,

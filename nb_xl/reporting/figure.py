@@ -1,8 +1,9 @@
 """A chart's canvas: the font, the look and the file. Margins are fixed, since measuring text doubles the time."""
 
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -13,7 +14,7 @@ from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from matplotlib.transforms import offset_copy
+from matplotlib.transforms import Bbox, offset_copy
 from noto_cjk_sans_otc import FONT_PATH
 from PIL import Image
 
@@ -21,11 +22,12 @@ from nb_xl.messages import Speaker
 from nb_xl.reporting import style
 
 FONT = "Noto Sans CJK SC"
-DPI = 150
+DPI, PRINT_DPI = 150, 300
 SIZE = (6.4, 4.8)
 INCHES_PER_CHARACTER = 0.075
 LINE_COLOURS = [colour for colour in style.PALETTE if colour != style.YELLOW]  # too pale for a line
 
+_TITLE_ROOM = 0.45
 _LOOK: Any = {
     "font.family": [FONT, "DejaVu Sans"],
     "font.size": 10,
@@ -59,19 +61,40 @@ def named_chart(name: str, draw: Callable[[Figure], None], say: Speaker, size: t
 
 
 def save_charts(charts: Iterable[Chart], folder: Path) -> None:
-    _add_font()
-    with matplotlib.rc_context(_LOOK), warnings.catch_warnings(), ThreadPoolExecutor(1) as packer:
-        warnings.filterwarnings("ignore", "Glyph .* missing")  # an emoji in a label is drawn as a box
+    with _our_look(), ThreadPoolExecutor(1) as packer:
         saved = []
         for chart in charts:
-            figure = Figure(chart.size, DPI)
-            chart.draw(figure)
+            figure = _drawn(chart)
             figure.text(0.5, 1 - 0.3 / chart.size[1], chart.title, ha="center", va="center", fontsize=13)
             pixels, size = FigureCanvasAgg(figure).print_to_buffer()  # type: ignore[no-untyped-call]
             picture = Image.frombytes("RGB", size, pixels, "raw", "RGBX")
             saved.append(packer.submit(picture.save, folder / chart.file, dpi=(DPI, DPI), compress_level=3))
     for each in saved:
         each.result()
+
+
+def save_for_print(charts: Iterable[Chart], folder: Path) -> None:
+    """A paper has captions, so these have no titles."""
+    folder.mkdir()
+    with _our_look():
+        for chart in charts:
+            figure, untitled = _drawn(chart), Bbox.from_bounds(0, 0, chart.size[0], chart.size[1] - _TITLE_ROOM)
+            for suffix in (".png", ".svg", ".pdf"):
+                figure.savefig((folder / chart.file).with_suffix(suffix), dpi=PRINT_DPI, bbox_inches=untitled)
+
+
+@contextmanager
+def _our_look() -> Iterator[None]:
+    _add_font()
+    with matplotlib.rc_context(_LOOK), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # an emoji in a label is drawn as a box
+        yield
+
+
+def _drawn(chart: Chart) -> Figure:
+    figure = Figure(chart.size, DPI)
+    chart.draw(figure)
+    return figure
 
 
 def add_axes(figure: Figure, left: float = 0.8, right: float = 0.3, bottom: float = 0.7, top: float = 0.6) -> Axes:

@@ -1,4 +1,4 @@
-"""Write a Study's result folder: the charts, the model and the workbook."""
+"""Write a Study's result folder: the charts, the model, the workbook and the paper."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,19 +10,24 @@ from nb_xl.reporting import data_sheets, result_sheets
 from nb_xl.reporting.charts import study_charts
 from nb_xl.reporting.extra_charts import extra_charts
 from nb_xl.reporting.extra_sheets import extra_sheets
-from nb_xl.reporting.figure import save_charts
+from nb_xl.reporting.figure import save_charts, save_for_print
 from nb_xl.reporting.output import result_folder
+from nb_xl.reporting.paper import compose
+from nb_xl.reporting.paper.sheet import paper_sheet
 from nb_xl.reporting.repro import write_reproduction
 from nb_xl.reporting.sheet import Sheet
 from nb_xl.reporting.summary import summary_sheet
 from nb_xl.reporting.xlsx import write_workbook
 from nb_xl.study.study import Study
 
+_PRINT_FOLDER = "print"
+
 
 @dataclass(frozen=True)
 class Report:
     folder: Path
     workbook: Path
+    document: Path | None
     stamp: str
     sheets: list[Sheet]
     """Those of the workbook, without the models' sheet."""
@@ -31,16 +36,16 @@ class Report:
 
 def write_report(study: Study, source: str, parent: Path, progress: Progress) -> Report:
     """`source` tells the reader where the data came from. The result folder is made in `parent`."""
-    say = Speaker(study.settings.lang)
-    entry = shelf.entry_for(study.settings.model_name or study.table.records.sheet or study.model.target, study.model)
+    settings, say = study.settings, Speaker(study.settings.lang)
+    entry = shelf.entry_for(settings.model_name or study.table.records.sheet or study.model.target, study.model)
     with result_folder(parent, say) as folder:
         progress.stage("write")
-        charts = [*study_charts(study, say), *extra_charts(study, say)]
+        paper = compose(study, [*study_charts(study, say), *extra_charts(study, say)], say)
         (folder.draft / "model.json").write_text(entry.text, encoding="utf-8")
 
         def drawn_charts() -> Sheet:
-            save_charts(progress.through("charts", charts), folder.draft)
-            return result_sheets.charts_sheet(charts, say)
+            save_charts(progress.through("charts", paper.charts), folder.draft)
+            return result_sheets.charts_sheet(paper.charts, say)
 
         def traced_settings() -> Sheet:
             return result_sheets.settings_sheet(study, write_reproduction(study, folder.draft, folder.stamp, say), say)
@@ -58,9 +63,18 @@ def write_report(study: Study, source: str, parent: Path, progress: Progress) ->
                 drawn_charts,
                 traced_settings,
                 *extra_sheets(study, say),
+                lambda: paper_sheet(paper, say),
                 replace(result_sheets.shelf_sheet([entry], say), hidden=True),
             ],
             folder.draft / name,
             folder.draft,
         )
-    return Report(folder.path, folder.path / name, folder.stamp, sheets, entry)
+        if settings.print_charts or settings.word:
+            save_for_print(progress.through("print", paper.charts), folder.draft / _PRINT_FOLDER)
+        document = folder.path / say("paper.file", stamp=folder.stamp) if settings.word else None
+        if document:
+            from nb_xl.reporting.paper.word import write_document  # python-docx takes a while to import
+
+            progress.stage("word")
+            write_document(paper, folder.draft / _PRINT_FOLDER, folder.draft / document.name, say)
+    return Report(folder.path, folder.path / name, document, folder.stamp, sheets, entry)

@@ -3,24 +3,24 @@
 import platform
 from collections.abc import Sequence
 from importlib import metadata
+from typing import Any
 
 import numpy as np
 
-from nb_xl.messages import Speaker
+from nb_xl.messages import Speaker, formatted
 from nb_xl.model import shelf
 from nb_xl.reporting import style
 from nb_xl.reporting.figure import Chart
 from nb_xl.reporting.repro import SNAPSHOT
-from nb_xl.reporting.sheet import Series, Sheet, table_sheet, text_width
+from nb_xl.reporting.sheet import Picture, Series, Sheet, table_sheet, text_width, width_in_inches
 from nb_xl.reporting.style import Style
 from nb_xl.settings import DECLARED, spell
 from nb_xl.study.study import Study
 from nb_xl.table.cells import Cell
 
 UNDEFINED = "—"
+CLASS_COLUMNS = ("class", "precision", "recall", "f1", "support", "auc", "ap")
 _LIBRARIES = ("nb_xl", "scikit-learn", "numpy", "scipy", "pandas", "matplotlib", "rjieba", "xlwings")
-_ROW_POINTS = 15
-_PIXELS_PER_INCH, _PIXELS_PER_WIDTH = 96, 7
 
 
 def metric_name(key: str, study: Study, say: Speaker) -> str:
@@ -32,14 +32,17 @@ def score_cell(value: float | None, extra: Style | None = None) -> tuple[Cell, S
     return UNDEFINED if value is None else value, style.SCORE | (extra or {})
 
 
+def interval_text(key: str, study: Study) -> str:
+    return " – ".join(formatted(end, ".3f") for end in study.intervals.get(key, ()))
+
+
 def metric_cells(key: str, study: Study, say: Speaker) -> list[tuple[Cell, Style]]:
     """Return a metric's name, its value and interval, the majority guess's value, and what the metric means."""
-    interval = study.intervals.get(key)
     averaged = key in ("auc", "ap", "brier") and len(study.model.classes) > 2
     return [
         (metric_name(key, study, say), style.PROSE),
         score_cell(study.result.metrics[key]),
-        ("{:.3f} – {:.3f}".format(*interval) if interval else None, style.CENTRED),
+        (interval_text(key, study), style.CENTRED),
         score_cell(study.baseline.metrics[key]),
         (say(f"meaning.{key}_many" if averaged else f"meaning.{key}"), style.REMARK),
     ]
@@ -75,28 +78,31 @@ def confusion_sheet(study: Study, say: Speaker) -> Sheet:
     return sheet
 
 
-def class_report_sheet(study: Study, say: Speaker) -> Sheet:
-    result, names = study.result, study.class_names
-    widths = {0: text_width([*names, say("word.weighted_average")]), **dict.fromkeys(range(1, 7), 13.0)}
-    sheet = Sheet(say("sheet.class_report"), widths=widths, frozen=(1, 1))
-    sheet.add_header([say(f"column.{key}") for key in ("class", "precision", "recall", "f1", "support", "auc", "ap")])
-
-    def add(name: str, scores: Sequence[float | None], support: int, extra: Style | None = None) -> None:
-        cells = list(map(score_cell, scores))
-        sheet.add_ruled(
-            [(name, style.CENTRED | {"wrap_text": True}), *cells[:3], (support, style.COUNT), *cells[3:]], extra
-        )
-
-    for code, name in enumerate(names):
+def class_scores(study: Study, say: Speaker) -> list[list[Any]]:
+    """Return a row of CLASS_COLUMNS for each class, and then for the two averages. None is undefined."""
+    result, rows = study.result, []
+    for code, name in enumerate(study.class_names):
         curves = result.curves.get(code)
         occurs = result.support[code] or result.confusion[:, code].any()
         scores = [float(each[code]) if occurs else None for each in (result.precision, result.recall, result.f1)]
-        add(name, [*scores, *((curves.auc, curves.ap) if curves else (None, None))], int(result.support[code]))
+        rows.append([name, *scores, int(result.support[code]), *((curves.auc, curves.ap) if curves else (None, None))])
     areas = np.array([[curves.auc, curves.ap] for curves in result.curves.values()])
     for average, weights in (("macro", None), ("weighted", result.support[list(result.curves)])):
         scores = [result.metrics[f"{average}_{key}"] for key in ("precision", "recall", "f1")]
-        scores += np.average(areas, axis=0, weights=weights).tolist() if len(areas) else [None, None]
-        add(say(f"word.{average}_average"), scores, len(study.split.test), style.STRONG)
+        means = np.average(areas, axis=0, weights=weights).tolist() if len(areas) else [None, None]
+        rows.append([say(f"word.{average}_average"), *scores, len(study.split.test), *means])
+    return rows
+
+
+def class_report_sheet(study: Study, say: Speaker) -> Sheet:
+    rows = class_scores(study, say)
+    widths = {0: text_width([row[0] for row in rows]), **dict.fromkeys(range(1, len(CLASS_COLUMNS)), 13.0)}
+    sheet = Sheet(say("sheet.class_report"), widths=widths, frozen=(1, 1))
+    sheet.add_header([say(f"column.{key}") for key in CLASS_COLUMNS])
+    for place, (name, *values) in enumerate(rows):
+        cells = [(value, style.COUNT) if isinstance(value, int) else score_cell(value) for value in values]
+        is_average = place >= len(study.model.classes)
+        sheet.add_ruled([(name, style.CENTRED | {"wrap_text": True}), *cells], style.STRONG if is_average else None)
     return sheet
 
 
@@ -107,16 +113,14 @@ def charts_sheet(charts: Sequence[Chart], say: Speaker) -> Sheet:
     captions = [say("word.figure", number=number, title=chart.title) for number, chart in enumerate(charts, 1)]
     for number, (chart, caption) in enumerate(zip(charts, captions, strict=True), 1):
         sheet.add_ruled([(number, style.CENTRED), *((text, style.PROSE) for text in (chart.file, caption, chart.help))])
-    half = sheet.widths[3] * _PIXELS_PER_WIDTH / _PIXELS_PER_INCH
+    half = width_in_inches(sheet.widths[3])
     top = bottom = sheet.next_row + 1
     room_on_right = False
     for chart, caption in zip(charts, captions, strict=True):
         beside = room_on_right and chart.size[0] <= half
         top = top if beside else bottom
-        sheet.pictures[top, 3 if beside else 0] = chart.file, caption
-        bottom = max(bottom, top + int(chart.size[1] * 72 / _ROW_POINTS) + 2)
+        bottom = max(bottom, sheet.add_picture(Picture(chart.file, caption), top, 3 if beside else 0, chart.size[1]))
         room_on_right = not beside and chart.size[0] <= half
-    sheet.heights |= dict.fromkeys(range(sheet.next_row, bottom), _ROW_POINTS)  # another workbook has another default
     return sheet
 
 

@@ -12,6 +12,7 @@ from nb_xl.reporting.style import Style, display_width
 from nb_xl.table.cells import Cell, spelling
 
 MOST_ROWS, MOST_COLUMNS, LONGEST_TEXT = 1_048_576, 16_384, 32_767
+PIXELS_PER_INCH, _PIXELS_PER_WIDTH = 96, 7
 
 _NONCHARACTERS = dict.fromkeys([0xFFFE, 0xFFFF], "\ufffd")  # XML cannot hold them
 _NARROWEST, _WIDEST_CENTRED, _WIDEST = 9, 20, 44
@@ -19,6 +20,7 @@ _CHARACTER = 1.12  # column widths count digits of the default font, which are n
 _LINE_HEIGHT = 16.5
 _ONE_LINE = _LINE_HEIGHT + 5
 _TALLEST_ROW = 409
+_PICTURE_ROW = 15
 _MOST_CELLS_SIZED = 50_000  # a larger table leaves its rows' heights to Excel
 
 
@@ -38,6 +40,14 @@ class Series(NamedTuple):
     """None suits the look to the values."""
 
 
+class Picture(NamedTuple):
+    file: str
+    caption: str
+    scale: float = 1
+    indent: float = 0
+    """In inches."""
+
+
 @dataclass
 class Sheet:
     """Rows and columns count from 0."""
@@ -48,8 +58,7 @@ class Sheet:
     cells: dict[tuple[int, int], tuple[Cell | Formula, Style]] = field(default_factory=dict)
     spans: dict[tuple[int, int, int], tuple[str, Style]] = field(default_factory=dict)
     """Merged cells, by row, first column and last column."""
-    pictures: dict[tuple[int, int], tuple[str, str]] = field(default_factory=dict)
-    """The name of each picture's file, and its caption."""
+    pictures: dict[tuple[int, int], Picture] = field(default_factory=dict)
     validations: dict[tuple[int, int], dict[str, Any]] = field(default_factory=dict)
     """What a cell accepts, in XlsxWriter's words."""
     widths: dict[int, float] = field(default_factory=dict)
@@ -109,6 +118,13 @@ class Sheet:
         self.heights[self.next_row] = max(height, self.heights.get(self.next_row, 0))
         self.next_row += 1
 
+    def add_picture(self, picture: Picture, row: int, column: int, inches_tall: float) -> int:
+        """Return the first row beneath it."""
+        self.pictures[row, column] = picture
+        rows = range(row, row + math.ceil(inches_tall * 72 / _PICTURE_ROW + 0.5))
+        self.heights |= dict.fromkeys(rows, _PICTURE_ROW)  # another workbook has another default
+        return rows.stop
+
     def add_header(self, headers: Sequence[str]) -> None:
         """Over a wide column, which holds prose, the header stands on the left."""
         wide = [self.widths.get(place, 0) > _WIDEST_CENTRED for place in range(len(headers))]
@@ -143,6 +159,10 @@ def fitted_text(text: str) -> str:
 def text_width(texts: Sequence[str]) -> float:
     """Return a column width that fits `texts`, within reason."""
     return min(max(_CHARACTER * max(map(display_width, texts), default=0) + 2.5, _NARROWEST), _WIDEST)
+
+
+def width_in_inches(width: float) -> float:
+    return width * _PIXELS_PER_WIDTH / PIXELS_PER_INCH
 
 
 def _height(text: str, width: float) -> float:

@@ -5,11 +5,9 @@ from pathlib import Path
 import numpy as np
 
 from nb_xl.messages import Message, Speaker
-from nb_xl.model.terms import Pair
 from nb_xl.reporting import style
 from nb_xl.reporting.result_sheets import metric_cells, metric_headers
 from nb_xl.reporting.sheet import Sheet
-from nb_xl.study.folds import Spread
 from nb_xl.study.study import Study
 
 _HEADLINE = ("accuracy", "macro_f1", "auc", "log_loss")
@@ -21,7 +19,6 @@ def verdict(study: Study) -> Message:
     """How good the model is, beside always guessing the commonest class."""
     rows = len(study.split.test)
     ours, theirs = (int(np.trace(each.confusion)) for each in (study.result, study.baseline))
-    commonest = study.class_names[int(study.baseline.confusion.sum(axis=0).argmax())]
     comparison = "better" if ours > theirs else "same" if ours == theirs else "worse"
     verdict = Message(
         "summary.verdict",
@@ -30,7 +27,7 @@ def verdict(study: Study) -> Message:
         accuracy=ours / rows,
         low=study.intervals["accuracy"][0],
         high=study.intervals["accuracy"][1],
-        commonest=commonest,
+        commonest=study.commonest_class,
         baseline=theirs / rows,
         comparison=Message(f"summary.{comparison}", points=abs(ours - theirs) / rows * 100),
     )
@@ -48,22 +45,11 @@ def verdict(study: Study) -> Message:
     )
 
 
-def standing(study: Study, ranking: list[tuple[str, Spread]]) -> Message:
-    """Where the report's variant comes among the models compared."""
-    accuracies, variant = dict(ranking), study.model.variant
-    if variant not in accuracies:
+def _standing(study: Study) -> Message:
+    if (standing := study.standing) is None:
         return Message("summary.unranked")
-    ours = accuracies[variant]
-    place = 1 + sum((each.mean or 0) > (ours.mean or 0) for each in accuracies.values())
-    other, theirs = next((each for each in ranking if each[0] != variant), ranking[0])
-    return Message(
-        "summary.best" if place == 1 else "summary.beaten",
-        count=len(ranking),
-        place=place,
-        ours=ours,
-        other=Message(f"contender.{other}"),
-        theirs=theirs,
-    )
+    values = standing._asdict() | {"count": len(study.ranking), "other": Message(f"contender.{standing.other}")}
+    return Message("summary.best" if standing.place == 1 else "summary.beaten", **values)
 
 
 def summary_sheet(study: Study, source: str, folder: Path, say: Speaker) -> Sheet:
@@ -92,15 +78,15 @@ def summary_sheet(study: Study, source: str, folder: Path, say: Speaker) -> Shee
         accuracy, f1 = (study.validation[key] for key in ("accuracy", "macro_f1"))
         line(say("sheet.validation"), say("summary.validation_text", folds=len(study.trials), accuracy=accuracy, f1=f1))
 
-    if ranking := study.ranking:
-        line(say("sheet.comparison"), standing(study, ranking).render(say.lang))
+    if study.ranking:
+        line(say("sheet.comparison"), _standing(study).render(say.lang))
 
     heading("summary.read_and_used")
     for key, text in _facts(study, source, say).items():
         line(say(f"summary.{key}"), text)
     if study.evidence:
         shares = [Message("word.share", name=each.name, share=each.importance) for each in study.evidence[:5]]
-        pairs = say("summary.pairs") * any(isinstance(term, Pair) for term in study.model.terms)
+        pairs = say("summary.pairs") * study.model.has_pairs
         line(say("summary.important"), say("summary.important_text", shares=shares) + pairs)
     line(say("summary.folder"), str(folder))
 
@@ -118,15 +104,11 @@ def _facts(study: Study, source: str, say: Speaker) -> dict[str, str]:
         Message("word.class_count", name=name, count=count)
         for name, count in zip(study.class_names, table.target.counts(), strict=True)
     ]
-    by_kind: dict[str, list[str]] = {}
-    for reading in model.inputs:
-        by_kind.setdefault(reading.kind, []).append(reading.name)
     features = [
         say("summary.columns_of_kind", kind=Message(f"kind.{kind}"), count=len(names), names=names)
-        for kind, names in by_kind.items()
+        for kind, names in study.inputs_by_kind.items()
     ]
-    used = {model.target, *(reading.name for reading in model.inputs)}
-    if unused := [name for name in table.records.names if name not in used]:
+    if unused := study.unused_columns:
         features.append(say("summary.unused", count=len(unused), names=unused))
     records = table.records
     return {

@@ -5,7 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from nb_xl.reporting.sheet import Formula, Sheet, date_for, fitted_text
+from nb_xl.reporting.sheet import PIXELS_PER_INCH, Formula, Sheet, date_for, fitted_text
 from nb_xl.reporting.style import Style
 
 _RENAMED = {"align_horizontal": "align", "wrap_text": "text_wrap", "border_color": "bottom_color"}
@@ -42,8 +42,9 @@ def add_sheet(book: Any, sheet: Sheet, pictures: Path = Path(), for_1904: bool =
     for (row, first, last), (text, style) in sheet.spans.items():
         written.merge_range(row, first, row, last, "", cell_format(book, style))
         _write(written, row, first, text, cell_format(book, style))
-    for (row, column), (file, caption) in sheet.pictures.items():
-        written.insert_image(row, column, pictures / file, {"description": caption})
+    for (row, column), (file, caption, scale, indent) in sheet.pictures.items():
+        place = {"x_scale": scale, "y_scale": scale, "x_offset": round(indent * PIXELS_PER_INCH)}
+        written.insert_image(row, column, pictures / file, {"description": caption, **place})
     for (row, column), rule in sheet.validations.items():
         written.data_validation(row, column, row, column, rule)
     written.set_top_left_cell(sheet.first_row_shown, 0)
@@ -65,8 +66,9 @@ def _format(book: Any, items: tuple[tuple[str, Any], ...]) -> Any:
     properties = {_RENAMED.get(name, name): value for name, value in items}
     if "align_vertical" in properties:
         properties["valign"] = properties.pop("align_vertical").replace("center", "vcenter")
-    if "border_bottom" in properties:
-        properties["bottom"] = _BORDERS[properties.pop("border_bottom")]
+    for side in ("top", "bottom"):
+        if f"border_{side}" in properties:
+            properties[side] = _BORDERS[properties.pop(f"border_{side}")]
     return book.add_format(properties)
 
 

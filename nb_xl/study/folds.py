@@ -52,6 +52,10 @@ class Spread:
         return float(np.mean(self._defined)) if self._defined else None
 
     @property
+    def extremes(self) -> tuple[float, float]:
+        return min(self._defined), max(self._defined)
+
+    @property
     def variance(self) -> float | None:
         return float(np.var(self._defined, ddof=1)) if len(self._defined) > 1 else None
 

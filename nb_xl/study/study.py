@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -36,7 +37,18 @@ from nb_xl.study.words import TellingWord, telling_words
 from nb_xl.table.cells import spelling
 from nb_xl.table.table import Table
 
+TIE = 1e-12
+"""Means that differ by no more differ by rounding."""
 _ROWS_FOR_EVIDENCE = 20_000
+
+
+class Standing(NamedTuple):
+    """Where the report's variant comes by mean accuracy, beside the best of the other models."""
+
+    place: int
+    ours: Spread
+    other: str
+    theirs: Spread
 
 
 @dataclass(frozen=True)
@@ -72,6 +84,34 @@ class Study:
         """The accuracy of each model that the comparison ran, the highest first."""
         ran = [(each.name, each.metrics["accuracy"]) for each in self.contenders if each.metrics]
         return sorted(ran, key=lambda each: -(each[1].mean or 0))
+
+    @property
+    def standing(self) -> Standing | None:
+        """None if the comparison did not run the report's variant."""
+        accuracies, variant = dict(self.ranking), self.model.variant
+        if variant not in accuracies:
+            return None
+        ours = accuracies[variant]
+        place = 1 + sum((each.mean or 0) > (ours.mean or 0) + TIE for each in accuracies.values())
+        other = next((name for name in accuracies if name != variant), variant)
+        return Standing(place, ours, other, accuracies[other])
+
+    @property
+    def inputs_by_kind(self) -> dict[str, list[str]]:
+        names: dict[str, list[str]] = {}
+        for reading in self.model.inputs:
+            names.setdefault(reading.kind, []).append(reading.name)
+        return names
+
+    @property
+    def unused_columns(self) -> list[str]:
+        used = {self.model.target, *(reading.name for reading in self.model.inputs)}
+        return [name for name in self.table.records.names if name not in used]
+
+    @property
+    def commonest_class(self) -> str:
+        """Among the training rows."""
+        return self.class_names[int(self.baseline.confusion.sum(axis=0).argmax())]
 
     @property
     def projection(self) -> Projection | None:

@@ -1,5 +1,6 @@
 """The other buttons' Python entry points, on workbooks open in LibreOffice."""
 
+import docx
 import pytest
 import xlwings as xw
 
@@ -152,6 +153,28 @@ def test_the_sample_can_be_analysed_and_its_result_folder_opened(open_book, clic
 
     assert book.sheets["示例数据"].used_range.value == rows_of(sample())
     assert opened == list(tmp_path.glob("朴素贝叶斯分析结果_*"))
+
+
+def test_the_word_button_adds_the_report_and_opens_its_document(open_book, click, tmp_path, monkeypatch):
+    book, opened = open_book(), []
+    monkeypatch.setattr(buttons.subprocess, "run", lambda command, check: opened.append(command[1]))
+
+    assert click(book, action="word") == ("ok", "")
+
+    assert opened == list(tmp_path.glob("*/论文_*.docx"))
+    accuracy = next(each.text for each in docx.Document(opened[0]).paragraphs if "正确分类" in each.text)
+    assert accuracy in text_of(book.sheets["论文"])
+
+
+def test_a_document_that_no_program_opens_is_named(open_book, click, tmp_path, monkeypatch):
+    def refuse(command, check):
+        raise OSError("no application is associated with it")
+
+    monkeypatch.setattr(buttons.subprocess, "run", refuse)
+
+    status, message = click(open_book(), action="word")
+
+    assert (status, message) == ("ok", f"Word 文档已保存：{next(tmp_path.glob('*/*.docx'))}")
 
 
 def test_help_lists_each_button_and_function(open_book, click):

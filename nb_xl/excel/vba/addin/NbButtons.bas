@@ -65,7 +65,7 @@ Private Sub FinishClick(ByVal action As String, ByVal book As Object, ByVal repl
             ShowDialog reply(0, 1) & vbLf & reply(1, IIf(FormulaGives(reply(1, 0), reply(1, 1), reply(1, 2)), 3, 4)), _
                 vbInformation
         Case "ok"
-            If action = "report" Then RefreshOurFormulas book
+            If action = "report" Or action = "word" Then RefreshOurFormulas book
             If reply(0, 1) <> "" Then ShowDialog reply(0, 1), vbInformation
         Case Else
             Fail xlErrValue, reply(0, 1)

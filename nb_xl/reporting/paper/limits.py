@@ -1,0 +1,26 @@
+"""The section on what limits the result."""
+
+from nb_xl import locale
+from nb_xl.reporting.paper.draft import Draft
+from nb_xl.study.study import Study
+
+_MOST_OF_A_KIND = 3
+
+
+def limits(draft: Draft, study: Study) -> None:
+    """The catalogue's topic `limit` has the gravest first."""
+    sentence = draft.sentence
+    draft.heading("limits", level=1)
+    found = []
+    for code in locale.catalogue()["limit"]:
+        alike = [finding for finding in study.findings if finding.code == code]
+        found += [sentence(f"limit.{code}", **finding.values) for finding in alike[:_MOST_OF_A_KIND]]
+        if others := [finding.values["column"] for finding in alike[_MOST_OF_A_KIND:]]:
+            found.append(sentence("paper.likewise", columns=others))
+    draft.paragraph(*found)
+    is_relaxed = study.model.variant in ("weighted", "aode")
+    draft.paragraph(
+        sentence("paper.relaxed_assumption" if is_relaxed else "paper.assumption"),
+        "" if study.trials else sentence("paper.one_split"),
+        sentence("paper.reach"),
+    )

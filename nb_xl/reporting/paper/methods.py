@@ -1,0 +1,102 @@
+"""The sections on the data, the preprocessing and the evaluation."""
+
+import platform
+from importlib import metadata
+
+import numpy as np
+
+import nb_xl
+from nb_xl import locale
+from nb_xl.messages import Finding, Message
+from nb_xl.reporting.paper.blocks import Share
+from nb_xl.reporting.paper.draft import Draft
+from nb_xl.reporting.paper.model_section import show_formula
+from nb_xl.study.study import Study
+
+
+def data(draft: Draft, study: Study) -> None:
+    say, sentence, split = draft.say, draft.sentence, study.split
+    rows, unused = len(split.train) + len(split.test), study.unused_columns
+    kinds = [say(f"feature_kind.{kind}", count=len(names), names=names) for kind, names in study.inputs_by_kind.items()]
+    draft.heading("data")
+    draft.paragraph(
+        sentence("paper.sample", rows=rows, target=study.model.target, classes=len(study.model.classes)),
+        *_told(draft, study, "origin"),
+        sentence("paper.features", count=len(study.model.inputs), kinds=say("word.semicolon").join(kinds)),
+        sentence("paper.unused", count=len(unused), names=unused) if unused else "",
+    )
+    codes, size = study.table.target.codes, len(study.model.classes)
+    train, test = (np.bincount(codes[each], minlength=size).tolist() for each in (split.train, split.test))
+    parts = [*zip(study.class_names, train, test, strict=True), (say("word.total"), sum(train), sum(test))]
+    table = draft.table(
+        "classes",
+        [say(key) for key in ("column.class", "heading.cases", "heading.share", "word.train", "word.test")],
+        [
+            [name, trained + tested, Share((trained + tested) / rows), trained, tested]
+            for name, trained, tested in parts
+        ],
+    )
+    draft.paragraph(
+        sentence("paper.split", train=sum(train), test=sum(test), seed=study.settings.random_state),
+        sentence("paper.distribution", table=table, figure=draft.figure("class_distribution_triptych")),
+    )
+
+
+def preprocessing(draft: Draft, study: Study) -> None:
+    if steps := _told(draft, study, "step"):
+        draft.heading("preprocessing")
+        shares = draft.figure("explained_variance") if study.projection else ""
+        draft.paragraph(*steps, shares and draft.sentence("paper.components", figure=shares))
+        draft.paragraph(draft.sentence("paper.training_only"))
+
+
+def _told(draft: Draft, study: Study, topic: str) -> list[str]:
+    """Return a sentence for each Finding that `topic` has an entry for, in the order of the entries."""
+    named = [(_entry_name(finding, study), finding) for finding in study.findings]
+    return [
+        draft.sentence(f"{topic}.{entry}", settings=study.settings, **finding.values)
+        for entry in locale.catalogue()[topic]
+        for name, finding in named
+        if name == entry
+    ]
+
+
+def _entry_name(finding: Finding, study: Study) -> str | None:
+    """A step that has several methods has an entry for each. One that found no column to act on has none."""
+    settings, values = study.settings, finding.values
+    match finding.code:
+        case "blank_cells":
+            treatment: Message = values["treatment"]
+            return f"blanks_{treatment.name}"
+        case "clipped":
+            return "clipped" if values["columns"] else None
+        case "scaled":
+            return settings.scaling if values["count"] else None
+        case "selected":
+            return settings.feature_select if values["judged"] else None
+        case "projected":
+            return settings.dim_reduce
+    return finding.code
+
+
+def evaluation(draft: Draft, study: Study) -> None:
+    sentence, positive = draft.sentence, study.model.positive
+    has_auc = "auc" in study.intervals
+    draft.heading("evaluation")
+    show_formula(draft, "scores")
+    draft.paragraph(
+        sentence("paper.measures"),
+        sentence("paper.one_against_rest") if len(study.model.classes) > 2 else "",
+        "" if positive is None else sentence("paper.positive", name=study.class_names[positive]),
+        sentence("paper.intervals"),
+        sentence("paper.auc_interval") if has_auc else "",
+        sentence("paper.baseline", name=study.commonest_class),
+    )
+    if study.folds:
+        draft.paragraph(
+            sentence("paper.folds", count=len(study.folds)),
+            sentence("paper.curve_method", count=len(study.curve)) if study.curve else "",
+            sentence("paper.compare_method") if study.contenders else "",
+        )
+    versions = {"ours": nb_xl.__version__, "sklearn": metadata.version("scikit-learn")}
+    draft.paragraph(sentence("paper.software", python=platform.python_version(), **versions))

@@ -1,0 +1,140 @@
+"""The works that a paper may cite."""
+
+from typing import NamedTuple
+
+from nb_xl.messages import Speaker
+
+
+class Work(NamedTuple):
+    authors: str
+    """At most three, as surname and initials."""
+    title: str
+    venue: str
+    year: int
+    pages: str
+    volume: str = ""
+    """A journal's, with the issue."""
+
+    def entry(self, say: Speaker) -> str:
+        """GB/T 7714 in Chinese, and the Vancouver style in English."""
+        capitals = self.authors.upper().replace("ET AL", "et al")
+        fields = self._asdict() | {"authors": capitals if say.lang == "zh" else self.authors}
+        return say("paper.article" if self.volume else "paper.proceedings", **fields)
+
+
+_IJCAI = "International Joint Conference on Artificial Intelligence"
+_JMLR = "Journal of Machine Learning Research"
+
+WORKS = {
+    "delong": Work(
+        "DeLong E R, DeLong D M, Clarke-Pearson D L",
+        "Comparing the areas under two or more correlated receiver operating characteristic curves: "
+        "a nonparametric approach",
+        "Biometrics",
+        1988,
+        "837-845",
+        "44(3)",
+    ),
+    "domingos": Work(
+        "Domingos P, Pazzani M",
+        "On the optimality of the simple Bayesian classifier under zero-one loss",
+        "Machine Learning",
+        1997,
+        "103-130",
+        "29(2-3)",
+    ),
+    "fayyad": Work(
+        "Fayyad U M, Irani K B",
+        "Multi-interval discretization of continuous-valued attributes for classification learning",
+        f"Proceedings of the 13th {_IJCAI}",
+        1993,
+        "1022-1027",
+    ),
+    "jiang": Work(
+        "Jiang L, Zhang L, Yu L, et al",
+        "Class-specific attribute weighted naive Bayes",
+        "Pattern Recognition",
+        2019,
+        "321-330",
+        "88",
+    ),
+    "john": Work(
+        "John G H, Langley P",
+        "Estimating continuous distributions in Bayesian classifiers",
+        "Proceedings of the 11th Conference on Uncertainty in Artificial Intelligence",
+        1995,
+        "338-345",
+    ),
+    "kohavi": Work(
+        "Kohavi R",
+        "A study of cross-validation and bootstrap for accuracy estimation and model selection",
+        f"Proceedings of the 14th {_IJCAI}",
+        1995,
+        "1137-1143",
+    ),
+    "mccallum": Work(
+        "McCallum A, Nigam K",
+        "A comparison of event models for naive Bayes text classification",
+        "AAAI-98 Workshop on Learning for Text Categorization",
+        1998,
+        "41-48",
+    ),
+    "pedregosa": Work(
+        "Pedregosa F, Varoquaux G, Gramfort A, et al",
+        "Scikit-learn: machine learning in Python",
+        _JMLR,
+        2011,
+        "2825-2830",
+        "12",
+    ),
+    "rennie": Work(
+        "Rennie J D M, Shih L, Teevan J, et al",
+        "Tackling the poor assumptions of naive Bayes text classifiers",
+        "Proceedings of the 20th International Conference on Machine Learning",
+        2003,
+        "616-623",
+    ),
+    "ross": Work(
+        "Ross B C", "Mutual information between discrete and continuous data sets", "PLoS ONE", 2014, "e87357", "9(2)"
+    ),
+    "rubin": Work("Rubin D B", "The Bayesian bootstrap", "The Annals of Statistics", 1981, "130-134", "9(1)"),
+    "scholkopf": Work(
+        "Schölkopf B, Smola A, Müller K R",
+        "Nonlinear component analysis as a kernel eigenvalue problem",
+        "Neural Computation",
+        1998,
+        "1299-1319",
+        "10(5)",
+    ),
+    "wang": Work(
+        "Wang S, Manning C D",
+        "Baselines and bigrams: simple, good sentiment and topic classification",
+        "Proceedings of the 50th Annual Meeting of the Association for Computational Linguistics (Short Papers)",
+        2012,
+        "90-94",
+    ),
+    "webb": Work(
+        "Webb G I, Boughton J R, Wang Z",
+        "Not so naive Bayes: aggregating one-dependence estimators",
+        "Machine Learning",
+        2005,
+        "5-24",
+        "58(1)",
+    ),
+    "wilson": Work(
+        "Wilson E B",
+        "Probable inference, the law of succession, and statistical inference",
+        "Journal of the American Statistical Association",
+        1927,
+        "209-212",
+        "22(158)",
+    ),
+    "zaidi": Work(
+        "Zaidi N A, Cerquides J, Carman M J, et al",
+        "Alleviating naive Bayes attribute independence assumption by attribute weighting",
+        _JMLR,
+        2013,
+        "1947-1988",
+        "14",
+    ),
+}

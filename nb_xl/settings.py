@@ -136,6 +136,7 @@ class Settings:
     target: str = _setting("", Name(), "study")
     positive_class: str = _setting("", Name())
     threshold: float = _setting(0, Number(0.0001, 0.9999, or_off=True))
+    miss_cost: float = _setting(0, Number(0.001, 1000, or_off=True), "study")
     target_bins: int = _setting(0, Number(2, 100, whole=True, or_off=True), "study")
     target_cuts: tuple[float, ...] = _setting((), CutPoints(), "study")
     ignore: tuple[str, ...] = _setting((), Names())
@@ -197,6 +198,10 @@ class Settings:
         if self.nb_variant != "auto":
             return self.nb_variant
         return "classic" if self.matrix_steps else "weighted"
+
+    @property
+    def chooses_threshold(self) -> bool:
+        return bool(self.miss_cost and not self.threshold)
 
     @property
     def filling(self) -> str | None:

@@ -46,6 +46,7 @@ CHOICES = {
     "cv_folds": [2],
     "learning_curve": [False, False, True],
     "threshold": [0, 0, 0.3],
+    "miss_cost": [0, 0, 5],
     "threshold_sheet": [False, False, True],
     "test_size": [0.5, 5],
     "lang": ["en"],

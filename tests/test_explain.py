@@ -207,3 +207,24 @@ def test_the_suggested_threshold_never_sees_the_test_rows():
     assert first.result.metrics != second.result.metrics
     assert first.mistakes.misses.tolist() == second.mistakes.misses.tolist()
     assert first.mistakes.false_alarms.tolist() == second.mistakes.false_alarms.tolist()
+
+
+def test_the_cost_of_a_miss_chooses_the_threshold_that_is_stored_and_tested(tmp_path):
+    usual, careful = study_of(sample()), study_of(sample(), miss_cost=5)
+    mistakes, threshold = careful.mistakes, careful.model.threshold
+    totals = mistakes.false_alarms + 5 * mistakes.misses
+
+    assert totals[round(100 * threshold) - 1] == totals.min()
+    assert careful.prediction.codes.tolist() == (np.exp(usual.prediction.log_proba[:, 1]) >= threshold).tolist()
+    assert careful.result.confusion[1, 0] < usual.result.confusion[1, 0]
+    assert {"threshold", "threshold_by_cost"} <= set(codes(careful.findings))
+    assert study_of(sample(), miss_cost=5, threshold=0.7).model.threshold == 0.7
+    with pytest.raises(nb_xl.InputError, match="miss_cost"):
+        study_of(blobs(), miss_cost=5)
+
+
+def test_a_threshold_does_not_handicap_naive_bayes_in_the_comparison():
+    usual, eager = (study_of(sample(90), compare=True, cv_folds=2, threshold=each) for each in (0, 0.05))
+
+    assert eager.ranking == usual.ranking
+    assert eager.validation["recall"].mean > usual.validation["recall"].mean

@@ -139,3 +139,19 @@ def test_awkward_text_stays_text_in_a_workbook_that_needs_no_repair(model, tmp_p
     [sheet] = read_sheets(tmp_path / "out.xlsx").values()
     assert [row[6] for row in sheet] == ["=备注", *texts[:-1], "长" * 32_766 + "…"]
     assert audit(tmp_path / "out.xlsx") == []
+
+
+def test_reasons_are_added_on_request(command):
+    assert cli.main([*command, "--reasons"]) == 0
+
+    header, first = read_file(Path(command[-1])).cells[:2].tolist()
+    assert header == [*HEADER, "预测类别", "P(否)", "P(是)", "主要依据"]
+    assert first[-1].startswith("金额")
+
+
+def test_answers_beside_earlier_ones_get_headers_of_their_own(model, tmp_path):
+    data = write_csv(tmp_path / "a.csv", [[*HEADER, "预测类别"], *([*row, "旧"] for row in BODY[:9])])
+
+    columns = predict_grid(model, read_file(data)).csv_columns(SAY, explained=False)
+
+    assert [each.header for each in columns[6:]] == ["预测类别", "预测类别 (2)", "P(否) (2)", "P(是) (2)"]

@@ -13,8 +13,10 @@ from PIL import Image
 
 import nb_xl
 from nb_xl import locale
+from nb_xl.messages import Speaker
 from nb_xl.model import shelf
 from nb_xl.reporting import figure, report
+from nb_xl.reporting.output import result_folder
 from tests.helpers import REPORT_SHEETS, audit, blobs, read_sheets, rows_of, sample, write_csv
 
 CHARTS = ["confusion_matrix", "roc", "pr", "threshold_f1", "threshold_tpr_fpr", "calibration"]
@@ -46,8 +48,8 @@ def test_the_folder_and_the_sheets_have_their_public_names(result, sheets):
 
 def test_each_chart_is_listed_embedded_and_drawn(result, sheets):
     listed = sheets["图表清单"][1:]
-    assert [row[1] for row in listed][:8] == [f"{name}.png" for name in CHARTS]
-    assert listed[1][2] == "图2 朴素贝叶斯 ROC 曲线图"
+    assert {row[1] for row in listed} >= {f"{name}.png" for name in CHARTS}
+    assert listed[2][2] == "图3 朴素贝叶斯 ROC 曲线图"
     assert len(pictures(result.workbook)) == len(listed)
     for row in listed:
         assert (np.asarray(Image.open(result.folder / row[1]).convert("L")) < 200).mean() > 0.005
@@ -86,7 +88,7 @@ def test_sheets_are_formatted_and_stand_alone(result):
     assert [sheet.title for sheet in book if sheet.sheet_view.tabSelected] == ["摘要"]
     assert (book["指标"]["B2"].number_format, book["混淆矩阵"]["B2"].number_format) == ("0.0000", "#,##0")
     assert book["预测"]["D2"].number_format == "0.0000"
-    for name in REPORT_SHEETS[1:]:
+    for name in REPORT_SHEETS[1:-1]:
         assert book[name].freeze_panes[1:] == "2"
         for cell in (book[name]["A1"], book[name]["A2"]):
             assert (cell.font.name, cell.font.color.type) == ("Microsoft YaHei", "rgb")
@@ -97,7 +99,7 @@ def test_many_classes_in_english(tmp_path):
     sheets = read_sheets(result.workbook)
 
     assert not list(result.folder.glob("threshold_*"))
-    assert "one against the rest" in sheets["Charts"][2][2]
+    assert "one against the rest" in sheets["Charts"][3][2]
     assert len(sheets["Confusion matrix"]) == 27
     del sheets["Parameters"]  # its help quotes the Chinese headers that mark a target
     assert not re.search("[一-鿿]", str(sheets))
@@ -107,7 +109,8 @@ def test_many_classes_in_english(tmp_path):
 def test_the_font_of_the_charts_has_every_character_of_the_catalogue(result):
     path = font_manager.findfont(figure.FONT, fallback_to_default=False)
     glyphs = TTFont(path, fontNumber=path.face_index).getBestCmap()
-    used = set("".join(entry["zh"] for topic in locale.catalogue().values() for entry in topic.values()))
+    texts = "".join(entry["zh"] for topic in locale.catalogue().values() for entry in topic.values())
+    used = set(re.sub(r"{math\[.*?\]}", "", texts))
     assert [character for character in used - {"\n"} if ord(character) not in glyphs] == []
 
 
@@ -133,9 +136,12 @@ def test_a_csv_files_numbers_become_numbers_and_its_codes_stay(tmp_path):
     assert (result.classes, result.folder.parent) == ([0, 1], tmp_path)
 
 
-def test_runs_within_one_second_get_folders_of_their_own(tmp_path, monkeypatch):
-    monkeypatch.setattr(report, "study_charts", lambda *_: [])
-    assert len({nb_xl.report(sample(40), out=tmp_path).folder for _ in range(3)}) == 3
+def test_runs_within_one_second_get_folders_of_their_own(tmp_path):
+    say = Speaker("zh")
+    with result_folder(tmp_path, say) as first, result_folder(tmp_path, say) as second:
+        pass
+    with result_folder(tmp_path, say) as third:
+        assert len({first.path, second.path, third.path}) == 3
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """Predict a grid, and give its rows back with the answers beside them."""
 
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, count
 from pathlib import Path
 
 import numpy as np
@@ -57,16 +57,20 @@ class Predicted:
                 write_workbook([self.sheet(say("sheet.predictions"), say, explained)], draft)
 
     def _answers(self, say: Speaker, explained: bool) -> list[Series]:
+        """Beside an earlier prediction in the input, the headers get a number."""
+        columns = prediction_columns(self.prediction, self.rows, say) + ([self._reasons(say)] if explained else [])
+        suffixes = chain([""], (f" ({number})" for number in count(2)))
+        free = next(end for end in suffixes if not any(each.header + end in self.given.names for each in columns))
+        return [each._replace(header=each.header + free) for each in columns]
+
+    def _reasons(self, say: Speaker) -> Series:
         prediction = self.prediction
-        columns = prediction_columns(prediction, self.rows, say)
-        if not explained:
-            return columns
         why = np.full(len(prediction.answered) + 1, None)  # the last is for the rows that are no records
         if prediction.model.variant != "aode":
             np.copyto(why[:-1], np.array(reasons(prediction, REASONS_SHOWN, say), object), where=prediction.answered)
         for row, problem in prediction.problems.items():
             why[row] = problem.message.render(say.lang)
-        return [*columns, Series(say("column.reasons"), why[self.rows], style.LEFT)]
+        return Series(say("column.reasons"), why[self.rows], style.LEFT)
 
 
 def check_output(path: Path, types: list[str], inputs: list[Path]) -> None:

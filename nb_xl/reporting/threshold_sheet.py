@@ -6,10 +6,9 @@ from nb_xl.messages import Speaker
 from nb_xl.reporting import style
 from nb_xl.reporting.sheet import Formula, Series, Sheet
 from nb_xl.study.study import Study
-from nb_xl.study.threshold import THRESHOLDS, Mistakes
+from nb_xl.study.threshold import THRESHOLDS, TIE_BREAK, Mistakes
 
 _ALARM_COST, _MISS_COST, _TYPED, _SUGGESTED, _USED = "$B$3", "$B$4", "$B$5", "$B$6", "$B$7"
-_TIE_BREAK = 1e-7  # of equally cheap thresholds, the one nearest to what the costs alone would give
 _NUMBER = style.CENTRED | {"num_format": "#,##0.00"}
 
 
@@ -20,9 +19,9 @@ def threshold_sheet(study: Study, mistakes: Mistakes, say: Speaker) -> Sheet:
     test = study.split.test
     proba = np.exp(study.prediction.log_proba[test, positive])
     is_positive = study.table.target.codes[test] == positive
-    costs = mistakes.false_alarms + mistakes.misses + _TIE_BREAK * np.abs(THRESHOLDS - 0.5)
-    suggested = float(THRESHOLDS[costs.argmin()])
-    used = study.model.threshold or suggested
+    miss_cost, typed = study.settings.miss_cost or 1, study.settings.threshold or None
+    costs, suggested = mistakes.costs(miss_cost), mistakes.cheapest(miss_cost)
+    used = typed or suggested
 
     top = 18  # the first row of the two lists
     grid, cost = (f"${letter}${top}:${letter}${top + len(THRESHOLDS) - 1}" for letter in "AD")
@@ -35,7 +34,7 @@ def threshold_sheet(study: Study, mistakes: Mistakes, say: Speaker) -> Sheet:
     def line(key: str, value: float | Formula | None, look: style.Style) -> None:
         sheet.add_ruled([(say(f"threshold.{key}", **names), style.PROSE), (value, look)])
 
-    for key, value in (("alarm_cost", 1), ("miss_cost", 1), ("typed", study.model.threshold)):
+    for key, value in (("alarm_cost", 1), ("miss_cost", miss_cost), ("typed", typed)):
         limits = {"criteria": "between", "minimum": 0, "maximum": 1 if key == "typed" else 1e15}
         sheet.validations[sheet.next_row, 1] = {"validate": "decimal", **limits}
         line(key, value, style.CENTRED | style.INPUT)
@@ -50,7 +49,11 @@ def threshold_sheet(study: Study, mistakes: Mistakes, say: Speaker) -> Sheet:
         cells = [(Formula(text, count), style.COUNT) for text, count in zip(formulas, found, strict=True)]
         sheet.add_ruled([(say("threshold.truly", name=name), style.PROSE), *cells])
     (hits, misses), (alarms, _) = counts
-    line("total_cost", Formula(f"B11*{_ALARM_COST}+C10*{_MISS_COST}", alarms + misses), _NUMBER | style.STRONG)
+    line(
+        "total_cost",
+        Formula(f"B11*{_ALARM_COST}+C10*{_MISS_COST}", alarms + miss_cost * misses),
+        _NUMBER | style.STRONG,
+    )
     line("precision", Formula("B10/MAX(B10+B11,1)", hits / max(hits + alarms, 1)), style.SCORE)
     line("recall", Formula("B10/MAX(B10+C10,1)", hits / max(hits + misses, 1)), style.SCORE)
 
@@ -58,7 +61,7 @@ def threshold_sheet(study: Study, mistakes: Mistakes, say: Speaker) -> Sheet:
     sheet.add_row([(say("threshold.lists"), style.REMARK)], 7)
     natural = f"{_ALARM_COST}/MAX({_ALARM_COST}+{_MISS_COST},1E-300)"
     totals = [
-        Formula(f"B{row}*{_ALARM_COST}+C{row}*{_MISS_COST}+{_TIE_BREAK:.7f}*ABS(A{row}-{natural})", value)
+        Formula(f"B{row}*{_ALARM_COST}+C{row}*{_MISS_COST}+{TIE_BREAK:.7f}*ABS(A{row}-{natural})", value)
         for row, value in enumerate(costs.tolist(), top)
     ]
     sheet.add_table(

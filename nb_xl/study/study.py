@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nb_xl.messages import Finding, InputError, Message, Speaker
+from nb_xl.model.decision import threshold_findings
 from nb_xl.model.fit import fit
 from nb_xl.model.model import Model
 from nb_xl.model.predict import Prediction, predict_table
@@ -126,10 +127,18 @@ def run_study(table: Table, settings: Settings, progress: Progress) -> Study:
     progress.stage("fit")
     target = table.target
     split = split_rows(table, settings)
-    if settings.threshold_sheet and len(target.keys) > 2:
-        raise InputError("needs_two_classes", setting="threshold_sheet", count=len(target.keys))
+    weighing = [name for name in ("threshold_sheet", "miss_cost") if getattr(settings, name)]
+    if weighing and len(target.keys) > 2:
+        raise InputError("needs_two_classes", setting=weighing, count=len(target.keys))
     fitted = fit(table, target, split.train, settings)
-    model = fitted.model
+    model, mistakes = fitted.model, None
+    findings = [*table.findings, *check_table(table, settings), *split.findings, *fitted.findings]
+    if weighing:
+        mistakes = training_mistakes(table, split.train, _as_for(model, settings), model.positive or 0, progress)
+        if settings.chooses_threshold:
+            model.threshold = mistakes.cheapest(settings.miss_cost)
+            chosen = Finding("threshold_by_cost", cost=settings.miss_cost, threshold=model.threshold)
+            findings += [chosen, *threshold_findings(model)]
     prediction = predict_table(model, table, np.arange(len(table.records)))
 
     progress.stage("measure")
@@ -139,14 +148,13 @@ def run_study(table: Table, settings: Settings, progress: Progress) -> Study:
     baseline = majority_guess(target.codes[split.train], truth, model.positive)
     model.metrics = result.metrics
 
-    findings = [*table.findings, *check_table(table, settings), *split.findings, *fitted.findings]
     findings += [
         *check_leaks(table, split),
-        *check_result(split, result, baseline, settings),
+        *check_result(split, result, baseline, model.threshold),
         *check_calibration(truth, log_proba),
     ]
     if settings.nb_variant == "auto" and settings.matrix_steps:
-        findings += check_against_weighted(table, split, predicted, settings)
+        findings += check_against_weighted(table, split, predicted, _as_for(model, settings))
     if model.variant == "aode":
         findings.append(Finding("no_explanations"))
     shown = stratified_sample(target.codes, split.train, _ROWS_FOR_EVIDENCE / len(split.train), settings.random_state)
@@ -165,18 +173,21 @@ def run_study(table: Table, settings: Settings, progress: Progress) -> Study:
         if model.variant == "aode"
         else evidence(prediction.take(shown), target.codes[shown], Speaker(settings.lang)),
         telling_words(prediction.inputs, target, split.train, settings),
+        mistakes,
     )
     return _with_folds(study, progress)
+
+
+def _as_for(model: Model, settings: Settings) -> Settings:
+    """Return settings under which a fit on other rows has the model's variant, positive class and threshold."""
+    positive = "" if model.positive is None else spelling(model.classes[model.positive])
+    return replace(settings, nb_variant=model.variant, positive_class=positive, threshold=model.threshold or 0)
 
 
 def _with_folds(study: Study, progress: Progress) -> Study:
     """Add what the settings ask for that needs further fits."""
     table, settings, model = study.table, study.settings, study.model
-    # Each fold is about the report's own positive class and, but for the comparison, fits its variant.
-    settings = replace(settings, positive_class="" if model.positive is None else study.class_names[model.positive])
-    same = replace(settings, nb_variant=model.variant)
-    if settings.threshold_sheet and model.positive is not None:
-        study = replace(study, mistakes=training_mistakes(table, study.split.train, same, model.positive, progress))
+    same = _as_for(model, settings)
     validates = settings.cv_folds or settings.cv_predictions
     if not (validates or settings.learning_curve or settings.compare):
         return study
@@ -191,5 +202,5 @@ def _with_folds(study: Study, progress: Progress) -> Study:
     if settings.compare:
         from nb_xl.study.compare import compare  # the rivals take a while to import
 
-        study = replace(study, contenders=compare(table, folds, settings, model.positive, progress))
+        study = replace(study, contenders=compare(table, folds, replace(same, threshold=0), model.positive, progress))
     return study

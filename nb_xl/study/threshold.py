@@ -13,6 +13,8 @@ from nb_xl.table.cells import Floats, Ints
 from nb_xl.table.table import Table
 
 THRESHOLDS = np.arange(1, 100) / 100
+TIE_BREAK = 1e-7
+"""Of equally cheap thresholds, it favours the one nearest to what the costs alone would give."""
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,13 @@ class Mistakes:
 
     false_alarms: Ints
     misses: Ints
+
+    def costs(self, miss_cost: float) -> Floats:
+        """In false alarms."""
+        return self.false_alarms + miss_cost * self.misses + TIE_BREAK * np.abs(THRESHOLDS - 1 / (1 + miss_cost))
+
+    def cheapest(self, miss_cost: float) -> float:
+        return float(THRESHOLDS[self.costs(miss_cost).argmin()])
 
 
 def training_mistakes(table: Table, train: Ints, settings: Settings, positive: int, progress: Progress) -> Mistakes:

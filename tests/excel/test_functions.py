@@ -89,3 +89,14 @@ def test_a_model_is_parsed_once(model, monkeypatch):
     functions.predict(model, ROWS[:1], HEADER, (2, 1), "")
     monkeypatch.setattr(store, "loads", None)
     assert functions.predict((model[0], ""), ROWS[:1], HEADER, (2, 1), "")[0][0] == "ok"
+
+
+def test_many_rows_in_one_call_get_what_each_gets_alone(study):
+    model, rows = store.dumps(study.model), [list(row) for row in ROWS[:150]]
+    rows[3][0], rows[5][3], rows[7][3], rows[9], rows[11][1] = "", " 42 ", "不详", [None] * len(HEADER), 7.0
+
+    _, *together = functions.predict(model, rows, [HEADER], (2, 1), "")
+    alone = [functions.predict(model, [row], [HEADER], (2, 1), "")[1] for row in rows]
+
+    assert together == alone
+    assert len(set(map(tuple, together))) > 2

@@ -104,7 +104,7 @@ def test_the_calls_to_excel_for_a_report_do_not_grow_with_the_rows(open_book, cl
         book.close()
         return len(calls)
 
-    assert 0 < calls_for(150) == calls_for(600)
+    assert 0 < calls_for(150) == calls_for(600) < 300
 
 
 def test_on_a_mac_merges_are_found_although_a_partly_merged_block_passes_for_unmerged(

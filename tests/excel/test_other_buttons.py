@@ -177,6 +177,13 @@ def test_a_document_that_no_program_opens_is_named(open_book, click, tmp_path, m
     assert (status, message) == ("ok", f"Word 文档已保存：{next(tmp_path.glob('*/*.docx'))}")
 
 
+def test_predicting_with_a_threshold_that_the_model_lacks_says_so(book, click):
+    click(book)
+    fill(book, "threshold", "0.3")
+
+    assert "threshold（0.3）还没有存入模型" in click(book, action="predict")[1]
+
+
 def test_help_lists_each_button_and_function(open_book, click):
     book = open_book()
     click(book, action="guide")

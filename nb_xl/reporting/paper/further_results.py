@@ -76,13 +76,14 @@ def comparison(draft: Draft, study: Study) -> None:
         for name, _ in ranking
         if (metrics := ran[name].metrics)
     ]
-    sampled = [
+    notes = [say("table_note.comparison"), *[say("table_note.no_threshold")] * bool(study.model.threshold)]
+    notes += [
         say("table_note.sampled", name=say(f"contender.{name}"), **remark.values)
         for name, _ in ranking
         if (remark := ran[name].remark)
     ]
     header = [say("summary.model"), *(metric_name(key, study, say) for key in COMPARED_METRICS)]
-    table = draft.table("comparison", header, rows, say("word.space").join([say("table_note.comparison"), *sampled]))
+    table = draft.table("comparison", header, rows, say("word.space").join(notes))
     figure = draft.figure("model_comparison")
     draft.heading("comparison")
     draft.paragraph(

@@ -38,6 +38,7 @@ def model(draft: Draft, study: Study) -> None:
     draft.paragraph(
         sentence("paper.weighted_classes" if settings.class_weight_auto else "paper.unweighted_classes"),
         sentence("paper.threshold_rule", name=positive, threshold=threshold) if threshold else sentence("paper.rule"),
+        sentence("paper.threshold_by_cost", cost=settings.miss_cost) if settings.chooses_threshold else "",
         sentence("paper.parameters", table=table),
     )
 

@@ -16,6 +16,7 @@ from nb_xl.reporting.figure import (
     SIZE,
     Chart,
     add_axes,
+    draw_bars,
     label_axes,
     name_rows,
     named_chart,
@@ -27,18 +28,12 @@ from nb_xl.table.cells import Ints
 
 MOST_CLASSES_DRAWN = 21
 _LABEL_WIDTH = 24
-_DASHES = [
-    "-",
-    (0, (4, 1.5)),
-    "-.",
-    ":",
-    (0, (8, 2)),
-    (0, (4, 1, 1, 1, 1, 1)),
-    (0, (1, 2.5)),
-]  # tell lines apart in grey
+# These tell lines apart in grey.
+_DASHES = ["-", (0, (4, 1.5)), "-.", ":", (0, (8, 2)), (0, (4, 1, 1, 1, 1, 1)), (0, (1, 2.5))]
 _UNLISTED = "_nolegend_"
 _MARKERS = "osD^vPX"
 _LEGEND_INSIDE = 4
+_CORNERS = {"upper right": (0.85, 0.87), "center right": (0.85, 0.5), "lower left": (0.15, 0.13), "center": (0.5, 0.5)}
 _PANEL_WIDTH = 2.6
 
 
@@ -202,12 +197,11 @@ class _Charts:
         self._mark_decision(axes, self._free_corner())
 
     def _free_corner(self) -> str:
-        """Where on the right the two rates leave most room; matplotlib's own search is slow."""
-        curves = self.curves[0]
-        places = np.minimum((-curves.thresholds).searchsorted(-np.linspace(0.6, 1, 20)), len(curves.tpr) - 1)
-        heights = np.r_[curves.tpr[places], curves.fpr[places]]
-        corners = {"upper right": 0.87, "center right": 0.5, "lower right": 0.13}
-        return min(corners, key=lambda corner: np.count_nonzero(np.abs(heights - corners[corner]) < 0.15))
+        """Where the two rates leave most room; matplotlib's own search is slow."""
+        curves, x = self.curves[0], np.linspace(0, 1, 400)
+        places = np.minimum((-curves.thresholds).searchsorted(-x), len(curves.tpr) - 1)
+        lines = np.c_[np.r_[x, x], np.r_[curves.tpr[places], curves.fpr[places]]]
+        return min(_CORNERS, key=lambda name: np.count_nonzero((np.abs(lines - _CORNERS[name]) < 0.17).all(axis=1)))
 
     def _calibration(self, figure: Figure) -> None:
         axes = self._unit_square(figure, "stated", "observed")
@@ -225,8 +219,7 @@ class _Charts:
 
     def _bars(self, axes: Axes, rows: Ints, colour: str, named: bool, whole: bool = False) -> None:
         counts = np.bincount(self.study.table.target.codes[rows], minlength=len(self.names))[self.codes]
-        places = range(len(counts))
-        axes.barh(places, counts, 0.62, color=colour)
+        draw_bars(axes, counts, colour, half=0.31)
         for place, count in enumerate(counts):
             axes.text(count, place, f" {count:,} ({count / len(rows):.1%})", va="center", fontsize=9)
         name_rows(axes, [self.names[code] for code in self.codes if named])

@@ -12,7 +12,8 @@ from typing import Any
 import matplotlib
 from matplotlib import font_manager
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
+from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox, offset_copy
 from noto_cjk_sans_otc import FONT_PATH
@@ -32,6 +33,7 @@ _LOOK: Any = {
     "font.family": [FONT, "DejaVu Sans"],
     "font.size": 10,
     "text.parse_math": False,  # a class named $5-$10 is no formula
+    "text.hinting": "no_hinting",  # of no use at our resolution, and slow
     "text.color": style.INK,
     "axes.titlesize": 12,
     "axes.titley": 1.02,
@@ -61,13 +63,15 @@ def named_chart(name: str, draw: Callable[[Figure], None], say: Speaker, size: t
 
 
 def save_charts(charts: Iterable[Chart], folder: Path) -> None:
+    renderer_for = cache(RendererAgg)  # matplotlib measures a text once for each renderer
     with _our_look(), ThreadPoolExecutor(1) as packer:
         saved = []
         for chart in charts:
             figure = _drawn(chart)
             figure.text(0.5, 1 - 0.3 / chart.size[1], chart.title, ha="center", va="center", fontsize=13)
-            pixels, size = FigureCanvasAgg(figure).print_to_buffer()  # type: ignore[no-untyped-call]
-            picture = Image.frombytes("RGB", size, pixels, "raw", "RGBX")
+            size = figure.canvas.get_width_height()
+            figure.draw(renderer := renderer_for(*size, DPI))
+            picture = Image.frombytes("RGB", size, renderer.buffer_rgba(), "raw", "RGBX")  # type: ignore[no-untyped-call]
             saved.append(packer.submit(picture.save, folder / chart.file, dpi=(DPI, DPI), compress_level=3))
     for each in saved:
         each.result()
@@ -93,6 +97,7 @@ def _our_look() -> Iterator[None]:
 
 def _drawn(chart: Chart) -> Figure:
     figure = Figure(chart.size, DPI)
+    FigureCanvasAgg(figure)
     chart.draw(figure)
     return figure
 
@@ -111,9 +116,17 @@ def label_axes(axes: Axes, x: str, y: str = "", below: float = 0.32, beside: flo
     axes.yaxis.set_label_coords(-beside / width, 0.5)
 
 
+def draw_bars(axes: Axes, lengths: Iterable[float], colours: str | Sequence[str], half: float = 0.35) -> None:
+    """One to a row, from the top down. As one collection they cost a fraction of what `barh` would."""
+    corners = [[(0, at - half), (x, at - half), (x, at + half), (0, at + half)] for at, x in enumerate(lengths)]
+    bars = PolyCollection(corners, facecolors=colours, linewidths=0, snap=True)
+    bars.sticky_edges.x.append(0)
+    axes.add_collection(bars)
+
+
 def name_rows(axes: Axes, names: Sequence[str]) -> None:
     """Write a name to the left of each bar. As plain text they cost a third of what ticks would."""
-    axes.set_yticks([])
+    axes.yaxis.set_visible(False)
     beside = offset_copy(axes.get_yaxis_transform(), axes.get_figure(root=True), x=-0.07)
     for row, name in enumerate(names):
         axes.text(0, row, name, transform=beside, ha="right", va="center_baseline")

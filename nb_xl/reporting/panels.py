@@ -9,7 +9,16 @@ from matplotlib.figure import Figure
 
 from nb_xl.messages import Speaker
 from nb_xl.reporting import style
-from nb_xl.reporting.figure import INCHES_PER_CHARACTER, SIZE, Chart, add_axes, label_axes, name_rows, named_chart
+from nb_xl.reporting.figure import (
+    INCHES_PER_CHARACTER,
+    SIZE,
+    Chart,
+    add_axes,
+    draw_bars,
+    label_axes,
+    name_rows,
+    named_chart,
+)
 from nb_xl.reporting.style import clip_to_width, display_width
 from nb_xl.table.cells import Floats
 
@@ -45,7 +54,7 @@ def panels_chart(name: str, panels: Sequence[Panel], axis: str, say: Speaker, ke
             axes = add_axes(
                 figure, *margins, (rows - 1 - row) * height + 0.6 + foot, row * height + (0.95 if panel.title else 0.6)
             )
-            axes.barh(range(len(panel.names)), panel.values, 0.7, color=panel.colours)
+            draw_bars(axes, panel.values, panel.colours)
             if panel.marks is not None:
                 axes.plot(panel.marks, range(len(panel.names)), "D", color=style.INK, markersize=4)
             name_rows(axes, panel.names)

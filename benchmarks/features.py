@@ -1,101 +1,96 @@
-"""Time each feature through `nb_xl.report` and the command's entry point, warm, at two sizes ten times apart.
+"""Time each feature through the Python API and through the command, at two sizes ten times apart.
 
-    python benchmarks/features.py BENCH [--rows N] [--only WORD] [--seed N]
+    python -m benchmarks.features BENCH [--rows N] [--only WORD] [--seed N]
 
-BENCH is the folder with make_table.py.
+The API is warm, and gets a DataFrame. The command is a whole process, and reads an .xlsx. LibreOffice writes the .xls
+and .ods files.
 """
 
-import argparse
-import contextlib
-import io
-import runpy
+import subprocess
 import tempfile
-import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
+import xlsxturbo
 
 import nb_xl
-from nb_xl import cli
+from benchmarks.timing import cold, compile_package, parser_for, print_growth, print_header, seconds
+from benchmarks.workloads import TARGET, Settings, Workloads
 
-TARGET = "类别"
-Job = Callable[[], object]
-
-SETTINGS = {
-    "default": {},
-    **{name: {"nb_variant": name} for name in ("mixed", "gaussian", "bernoulli", "aode")},
-    **{name: {"nb_variant": name, "scaling": "minmax"} for name in ("multinomial", "complement")},
-    "fill, clip, scale": {"missing": "median", "iqr_clip": 1.5, "scaling": "standard"},
-    "polynomial": {"poly_features": 2},
-    "mutual information": {"feature_select": "mutual_info"},
-    "PCA": {"dim_reduce": "pca"},
-    "5 folds": {"cv_folds": 5},
-    "learning curve": {"learning_curve": True},
-    "threshold sheet": {"threshold_sheet": True},
-    "compare": {"compare": True},
-}
+Timing = tuple[float | None, float, float]
+"""The API's seconds, and the command's seconds and peak MB."""
 
 
-def titles(labels: pd.Series, random: np.random.Generator) -> list[str]:
-    """Twenty characters each, of which a few depend on the class."""
-    codes = 0x4E00 + np.minimum(random.zipf(1.2, (len(labels), 20)), 3000)
-    codes[:, :3] += 50 * labels.factorize()[0][:, None]
-    return ["".join(map(chr, row)) for row in codes.tolist()]
+class Jobs:
+    def __init__(self, workloads: Workloads, folder: Path) -> None:
+        self.workloads, self.folder = workloads, folder
+        self.model = nb_xl.report(workloads.table, TARGET, folder).folder  # which also warms the API
 
+    def all(self) -> dict[str, Callable[[], Timing]]:
+        table = self.workloads.table
+        return {
+            **{name: partial(self.report, *each) for name, each in self.workloads.reports().items()},
+            "from .csv": partial(self.from_file, table, ".csv"),
+            "from .ods": partial(self.from_file, table, ".ods"),
+            "from .xls, half of the rows": partial(self.from_file, table[: len(table) // 2], ".xls"),
+            "inspect": lambda: (None, *cold("-m", "nb_xl", "inspect", self.saved(table))),
+            "predict, .csv to .csv": partial(self.predict, ".csv"),
+            "predict, .xlsx to .xlsx": partial(self.predict, ".xlsx"),
+            "predict with reasons": lambda: (None, *self.with_model("predict", table, ".xlsx", "--reasons")),
+            "scorecard, a tenth of the rows": lambda: (None, *self.with_model("scorecard", table[: len(table) // 10])),
+        }
 
-def jobs(make_table: Callable[..., pd.DataFrame], rows: int, seed: int, out: Path) -> dict[str, Job]:
-    random, table = np.random.default_rng(seed), make_table(rows, 12, 8, 2, seed)
-    report = partial(nb_xl.report, target=TARGET, out=out)
-    shapes = {
-        "500 columns, a tenth of the rows": make_table(rows // 10, 400, 100, 2, seed),
-        "50 classes": make_table(rows, 12, 8, 50, seed),
-        "a level to ten rows": table.assign(门店=[f"店{each}" for each in random.integers(rows // 10, size=rows)]),
-        "short texts": pd.DataFrame({"标题": titles(table[TARGET], random), TARGET: table[TARGET]}),
-    }
-    result = report(table)
-    data, model = result.folder / "nb_window1_input.csv", result.folder / "model.json"
+    def saved(self, table: pd.DataFrame, suffix: str = ".xlsx") -> Path:
+        path = self.folder / f"data{suffix}"
+        if suffix == ".csv":
+            table.to_csv(path, index=False)
+        elif suffix == ".xlsx":
+            xlsxturbo.df_to_xlsx(table, str(path))
+        else:
+            profile = f"-env:UserInstallation={(self.folder / 'profile').as_uri()}"
+            convert = ["soffice", profile, "--convert-to", suffix[1:], "--outdir", self.folder, self.saved(table)]
+            subprocess.run(convert, check=True, capture_output=True)
+        return path
 
-    def command(name: str, suffix: str, *options: str) -> None:
-        with contextlib.redirect_stdout(io.TextIOWrapper(io.BytesIO())):
-            assert not cli.main([name, str(model), str(data), "--out", str(out / f"{name}{suffix}"), *options])
+    def report(self, table: pd.DataFrame, settings: Settings, path: Path | None = None) -> Timing:
+        options = [f"--set={name}={value}" for name, value in settings.items()]
+        return (
+            seconds(partial(nb_xl.report, path or table, TARGET, self.folder, **settings)),
+            *cold("-m", "nb_xl", "report", path or self.saved(table), "--target", TARGET, *options),
+        )
 
-    return {
-        **{name: partial(report, table, **settings) for name, settings in SETTINGS.items()},
-        **{name: partial(report, shape) for name, shape in shapes.items()},
-        "from CSV": partial(report, data),
-        "predict to CSV": partial(command, "predict", ".csv"),
-        "predict to xlsx": partial(command, "predict", ".xlsx"),
-        "scorecard, a tenth of the rows": partial(command, "scorecard", ".xlsx", "--range", f"A1:Z{rows // 10}"),
-    }
+    def from_file(self, table: pd.DataFrame, suffix: str) -> Timing:
+        return self.report(table, {}, self.saved(table, suffix))
 
+    def predict(self, suffix: str) -> Timing:
+        """The API's part is `predict_proba`, which reads and writes no file."""
+        x, y = self.workloads.table.drop(columns=TARGET), self.workloads.table[TARGET]
+        estimator = nb_xl.NaiveBayes().fit(x, y)
+        return seconds(partial(estimator.predict_proba, x)), *self.with_model("predict", self.workloads.table, suffix)
 
-def seconds(job: Job) -> float:
-    start = time.perf_counter()
-    job()
-    return time.perf_counter() - start
+    def with_model(self, command: str, table: pd.DataFrame, suffix: str = ".xlsx", *more: str) -> tuple[float, float]:
+        data, out = self.saved(table, suffix), self.folder / f"answers{suffix}"
+        return cold("-m", "nb_xl", command, self.model, data, "--out", out, *more)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("bench", type=Path)
+    parser = parser_for(__doc__)
     parser.add_argument("--rows", type=int, default=100_000)
     parser.add_argument("--only", default="")
-    parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
-    make_table = runpy.run_path(arguments.bench / "make_table.py")["make_table"]
     sizes = arguments.rows // 10, arguments.rows
 
-    print(f"| work | {sizes[0]:,} rows, s | {sizes[1]:,} rows, s | growth |\n| --- " + "| ---: " * 3 + "|")
+    compile_package()
+    print_header("API, s", "command, s", "its peak MB")
     with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as second:
         small, large = (
-            jobs(make_table, rows, arguments.seed, Path(out)) for rows, out in zip(sizes, (first, second), strict=True)
+            Jobs(Workloads(arguments.bench, rows, arguments.seed), Path(folder)).all()
+            for rows, folder in zip(sizes, (first, second), strict=True)
         )
         for name in (name for name in small if arguments.only in name):
-            few, many = seconds(small[name]), seconds(large[name])
-            print(f"| {name} | {few:.1f} | {many:.1f} | {many / few:.1f} |", flush=True)
+            print_growth(name, small[name](), large[name]())
 
 
 if __name__ == "__main__":

@@ -1,18 +1,15 @@
 """Time fitting beside gradient boosting, and NB_PREDICT's Python side beside a scikit-learn pipeline.
 
-    python benchmarks/model_speed.py BENCH [--seed N]
+    python -m benchmarks.model_speed BENCH [--rows N] [--seed N]
 
-BENCH is the folder with make_table.py. Each figure is the median of five runs, taken in turn.
+Each figure is the median of five runs, taken in turn.
 """
 
-import argparse
 import gc
-import runpy
 import statistics
 import timeit
 from collections.abc import Callable
 from itertools import cycle
-from pathlib import Path
 
 import pandas as pd
 from sklearn.compose import make_column_transformer
@@ -23,10 +20,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 import nb_xl
+from benchmarks.timing import parser_for, print_header
+from benchmarks.workloads import TARGET, Workloads
 from nb_xl.excel import functions
 from nb_xl.model import store
-
-TARGET = "类别"
 
 
 def race(work: str, theirs: Callable[[], object], ours: Callable[[], object], calls: int = 1) -> None:
@@ -65,15 +62,14 @@ def race_predicting(x: pd.DataFrame, y: pd.Series) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("bench", type=Path)
-    parser.add_argument("--seed", type=int, default=0)
+    parser = parser_for(__doc__)
+    parser.add_argument("--rows", type=int, default=100_000)
     arguments = parser.parse_args()
-    make_table = runpy.run_path(arguments.bench / "make_table.py")["make_table"]
+    few, many = arguments.rows // 10, arguments.rows
 
-    print("| work | scikit-learn, ms | nb_xl, ms | times faster |\n| --- " + "| ---: " * 3 + "|")
-    for rows, contest in ((10_000, race_fitting), (100_000, race_fitting), (10_000, race_predicting)):
-        table = make_table(rows, 12, 8, 2, arguments.seed)
+    print_header("scikit-learn, ms", "nb_xl, ms", "times faster")
+    for rows, contest in ((few, race_fitting), (many, race_fitting), (few, race_predicting)):
+        table = Workloads(arguments.bench, rows, arguments.seed).table
         contest(table.drop(columns=TARGET), table[TARGET])
 
 

@@ -1,24 +1,19 @@
 """Time the whole report beside the baseline script, in turn, on tables of several sizes.
 
-    python benchmarks/report_speed.py BENCH [--rows N ...] [--repeats N] [--seed N]
+    python -m benchmarks.report_speed BENCH [--rows N ...] [--repeats N] [--seed N]
 
-BENCH is the folder with peer_report.py, the baseline, and make_table.py. Needs Linux, for the peak memory.
 "Cold" is a whole process. "Warm" is a call in a process that has made a report before, as on a second click.
 """
 
-import argparse
-import compileall
-import os
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-import nb_xl
+from benchmarks.timing import cold, compile_package, parser_for
+from benchmarks.workloads import TARGET
 
-TARGET = "类别"
 WARM = """
 import sys, time
 from pathlib import Path
@@ -30,16 +25,6 @@ start = time.perf_counter()
 report(Path(data), target, Path(out))
 print(time.perf_counter() - start)
 """
-
-
-def cold(*command: object) -> tuple[float, float]:
-    """Return a process's seconds, and its peak memory in MB."""
-    start = time.perf_counter()
-    process = subprocess.Popen([sys.executable, *map(str, command)], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"{command} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
 
 
 def warm(module: str, *arguments: object) -> float:
@@ -56,16 +41,12 @@ def race(bench: Path, small: Path, data: Path, out: str) -> list[float]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("bench", type=Path)
+    parser = parser_for(__doc__)
     parser.add_argument("--rows", type=int, nargs="+", default=[1_000, 10_000, 100_000])
     parser.add_argument("--repeats", type=int, default=3)
-    parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
 
-    # As pip leaves each library, whatever PYTHONDONTWRITEBYTECODE says.
-    compileall.compile_dir(Path(nb_xl.__file__).parent, quiet=1)
-
+    compile_package()
     print("| rows | cold, s | times faster | warm, s | times faster | peak MB |\n" + "| ---: " * 6 + "|")
     for rows in arguments.rows:
         with tempfile.TemporaryDirectory() as scratch:

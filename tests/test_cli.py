@@ -7,7 +7,8 @@ import pandas as pd
 import pytest
 
 from nb_xl import cli
-from tests.helpers import audit, read_sheets, rows_of, sample, write_csv, write_xlsx
+from nb_xl.model import store
+from tests.helpers import audit, read_sheets, rows_of, sample, study_of, write_csv, write_xlsx
 
 HEADER, *BODY = rows_of(sample())
 
@@ -169,3 +170,17 @@ def test_help_and_a_refused_argument_import_nothing_heavy(arguments):
     )
     assert b"nb_xl.settings" in done.stderr
     assert b"numpy" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    ["inspect data.csv", "predict model.json data.csv --out a.csv", "scorecard model.json data.csv --out a.xlsx"],
+)
+def test_a_command_that_trains_nothing_waits_for_neither_scikit_learn_nor_matplotlib(tmp_path, arguments):
+    sample(60).to_csv(tmp_path / "data.csv", index=False)
+    (tmp_path / "model.json").write_text(store.dumps(study_of(sample(60)).model)[1], encoding="utf-8")
+    command = [sys.executable, "-X", "importtime", "-m", "nb_xl", *arguments.split()]
+
+    imports = subprocess.run(command, cwd=tmp_path, capture_output=True, check=True).stderr
+
+    assert [name for name in (b"numpy", b"sklearn", b"matplotlib") if name in imports] == [b"numpy"]

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
-from nb_xl.messages import Speaker
+from nb_xl.messages import Speaker, formatted
 from nb_xl.reporting import style
 from nb_xl.reporting.figure import (
     INCHES_PER_CHARACTER,
@@ -32,7 +32,7 @@ _LABEL_WIDTH = 24
 _DASHES = ["-", (0, (4, 1.5)), "-.", ":", (0, (8, 2)), (0, (4, 1, 1, 1, 1, 1)), (0, (1, 2.5))]
 _UNLISTED = "_nolegend_"
 _MARKERS = "osD^vPX"
-_LEGEND_INSIDE = 4
+_WEAKEST_NAMED = 3
 _CORNERS = {"upper right": (0.85, 0.87), "center right": (0.85, 0.5), "lower left": (0.15, 0.13), "center": (0.5, 0.5)}
 _PANEL_WIDTH = 2.6
 
@@ -55,13 +55,13 @@ class _Charts:
         """Too many lines are a tangle, so then only the weakest classes are named."""
         if len(self.curves) > len(_DASHES):
             ranked = sorted(self.curves, key=lambda curves: curves.ap)
-            self.curves, self.pale = ranked[: _LEGEND_INSIDE - 1], ranked[_LEGEND_INSIDE - 1 :]
+            self.curves, self.pale = ranked[:_WEAKEST_NAMED], ranked[_WEAKEST_NAMED:]
 
     def all(self) -> list[Chart]:
         count = len(self.codes)
         side = max(3.4, 0.36 * count)
         matrix = (max(SIZE[0], side + self.label_room + 1.9), max(SIZE[1], side + self._tick_room(side) + 1.2))
-        lines = (SIZE[0] + self._legend_room - 0.6, SIZE[1]) if self._legend_is_outside else SIZE
+        lines = SIZE if self.binary else (SIZE[0] + self._legend_room - 0.6, SIZE[1])
         bars = max(3.2, 0.3 * count + 1.6)
         charts = [self._chart("confusion_matrix", self._confusion, matrix)]
         if self.curves:
@@ -88,7 +88,7 @@ class _Charts:
 
     def _tick_room(self, side: float) -> float:
         """The height that the class names take under a matrix: one line, unless they must be slanted."""
-        return 0.2 if self.label_room < side / len(self.codes) else 0.75 * self.label_room + 0.2
+        return 0.2 if self.label_room < 0.8 * side / len(self.codes) else 0.75 * self.label_room + 0.2
 
     def _confusion(self, figure: Figure) -> None:
         whole = self.study.result.confusion
@@ -104,7 +104,7 @@ class _Charts:
         few = len(counts) <= 5
         for (row, column), count in np.ndenumerate(counts):
             if count or few:
-                text = f"{count:,}\n{shares[row, column]:.1%}" if few else str(count)
+                text = f"{count:,}\n{formatted(shares[row, column], '.1%')}" if few else str(count)
                 colour = style.WHITE if shares[row, column] > 0.6 else style.INK
                 axes.text(column, row, text, ha="center", va="center", color=colour, fontsize=11 if few else 8)
         names = [self.names[code] for code in self.codes]
@@ -118,15 +118,11 @@ class _Charts:
         figure.colorbar(mesh, scale, ticks=[0, 0.5, 1], format="{x:.0%}", label=self.say("axis.share_of_true"))
 
     @property
-    def _legend_is_outside(self) -> bool:
-        return len(self.curves) + 2 * len(self.pale) > _LEGEND_INSIDE
-
-    @property
     def _legend_room(self) -> float:
         return self.label_room * 0.9 + 0.9
 
     def _unit_square(self, figure: Figure, x: str, y: str) -> Axes:
-        axes = add_axes(figure, right=self._legend_room + 0.6 if self._legend_is_outside else 0.3)
+        axes = add_axes(figure, right=0.3 if self.binary else self._legend_room + 0.6)
         ticks = np.linspace(0, 1, 6)
         axes.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02), xticks=ticks, yticks=ticks)
         label_axes(axes, self.say(f"axis.{x}"), self.say(f"axis.{y}"))
@@ -141,6 +137,10 @@ class _Charts:
         ]
         return [*named, *((curves, "", {"color": "#BBBBBB", "linewidth": 0.8, "zorder": 1.9}) for curves in self.pale)]
 
+    @property
+    def _which_are_named(self) -> str | None:
+        return self.say("axis.weakest", count=len(self.curves)) if self.pale else None
+
     def _label(self, curves: Curves, name: str, score: str) -> str:
         if name:
             return f"{name}  {score}"
@@ -149,10 +149,10 @@ class _Charts:
     def _legend(self, axes: Axes, corner: str, title: str | None = None) -> None:
         lines = [line for line in axes.get_lines() if line.get_label() != _UNLISTED]
         labels = [str(line.get_label()) for line in lines]  # given outright, or one that starts with _ is dropped
-        if self._legend_is_outside:
+        if self.binary:
+            axes.legend(lines, labels, loc=corner, title=title)  # type: ignore[call-overload]
+        else:  # several lines leave no corner free
             axes.legend(lines, labels, loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False, title=title)
-        else:
-            axes.legend(lines, labels, loc=corner, title=title, title_fontsize=9)  # type: ignore[call-overload]
 
     def _reference(self, axes: Axes, x: Sequence[float], y: Sequence[float], key: str) -> None:
         axes.plot(x, y, color="#999999", ls="--", linewidth=1, label=self.say(f"axis.{key}"), zorder=1.8)
@@ -160,20 +160,20 @@ class _Charts:
     def _roc(self, figure: Figure) -> None:
         axes = self._unit_square(figure, "fpr", "tpr")
         for curves, name, pen in self._lines():
-            label = self._label(curves, name, f"AUC {curves.auc:.3f}")
+            label = self._label(curves, name, f"AUC {formatted(curves.auc, '.3f')}")
             axes.plot(np.r_[0, curves.fpr], np.r_[0, curves.tpr], label=label, **pen)
         self._reference(axes, [0, 1], [0, 1], "chance")
-        self._legend(axes, "lower right")
+        self._legend(axes, "lower right", self._which_are_named)
 
     def _precision_recall(self, figure: Figure) -> None:
         axes = self._unit_square(figure, "recall", "precision")
         for curves, name, pen in self._lines():
             precision = np.r_[curves.precision[0], curves.precision]
-            label = self._label(curves, name, f"AP {curves.ap:.3f}")
+            label = self._label(curves, name, f"AP {formatted(curves.ap, '.3f')}")
             axes.step(np.r_[0, curves.tpr], precision, where="pre", label=label, **pen)
         if self.binary:
             self._reference(axes, [0, 1], [self.curves[0].share] * 2, "chance")
-        self._legend(axes, "lower left" if np.mean([each.ap for each in self.curves]) > 0.4 else "upper right")
+        self._legend(axes, "lower left" if self.curves[0].ap > 0.4 else "upper right", self._which_are_named)
 
     def _by_threshold(self, axes: Axes, values: np.ndarray, key: str, colour: str, dashes: str = "-") -> None:
         """Between two rows' probabilities a threshold acts like the higher one; above them all it finds nothing."""
@@ -211,7 +211,7 @@ class _Charts:
             pooled = top_calibration(self.study.table.target.codes[test], self.study.prediction.log_proba[test])
             lines = [(*pooled, self.say("axis.likeliest_class"), {"color": style.BLUE})]
         for marker, (stated, observed, sizes, name, pen) in zip(_MARKERS, lines, strict=False):
-            axes.plot(stated, observed, label=name, linewidth=1.8 if len(lines) == 1 else 1, **pen)
+            axes.plot(stated, observed, label=name, linewidth=1.8 if len(lines) == 1 else 1, marker=marker, ms=4, **pen)
             areas = 8 + 130 * np.sqrt(sizes / sizes.sum())
             axes.scatter(stated, observed, areas, color=pen["color"], marker=marker, zorder=3, clip_on=False)
         self._reference(axes, [0, 1], [0, 1], "calibrated")
@@ -221,7 +221,7 @@ class _Charts:
         counts = np.bincount(self.study.table.target.codes[rows], minlength=len(self.names))[self.codes]
         draw_bars(axes, counts, colour, half=0.31)
         for place, count in enumerate(counts):
-            axes.text(count, place, f" {count:,} ({count / len(rows):.1%})", va="center", fontsize=9)
+            axes.text(count, place, f" {count:,} ({formatted(count / len(rows), '.1%')})", va="center", fontsize=9)
         name_rows(axes, [self.names[code] for code in self.codes if named])
         axes.set(xlim=(0, (1.5 if whole else 1.85) * max(counts.max(), 1)), ylim=(len(counts) - 0.4, -0.6))
         label_axes(axes, self.say("axis.rows"))

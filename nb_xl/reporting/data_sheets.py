@@ -1,49 +1,21 @@
 """The sheets with a row per record: the data as read, as the model saw it, and its predictions."""
 
-import re
-from collections.abc import Collection
-from typing import Any
-
 import numpy as np
 
 from nb_xl.messages import Speaker
 from nb_xl.model.explain import REASONS_SHOWN, reasons
 from nb_xl.model.predict import Prediction
 from nb_xl.reporting import style
+from nb_xl.reporting.record_columns import prediction_columns, raw_columns
 from nb_xl.reporting.sheet import Series, Sheet, table_sheet
 from nb_xl.study.study import Study
-from nb_xl.table.cells import Cell, Cells, Ints, Mask, as_typed, spelling
+from nb_xl.table.cells import Ints
 from nb_xl.table.columns import Bags, Column, Numbers, Texts
-from nb_xl.table.numbers import parse_number, plain_numbers
-from nb_xl.table.records import Records
-
-_BARE_NUMBER = re.compile(r"[\d.,eE +-]+")  # with a sign such as % or ¥ it stays as it was typed
 
 
 def raw_sheet(study: Study, say: Speaker) -> Sheet:
     numeric = [field.reading.name for field in study.table.fields if field.reading.kind == "number"]
     return table_sheet(say("sheet.raw"), raw_columns(study.table.records, numeric))
-
-
-def raw_columns(records: Records, numeric: Collection[str]) -> list[Series]:
-    """Return the cells as they were read. A CSV file's numbers become numbers, and its codes stay text."""
-    columns: list[Any] = records.columns
-    if records.from_text:
-        columns = [
-            _typed(cells, name in numeric, bool(records.decimal_comma))
-            for name, cells in zip(records.names, columns, strict=True)
-        ]
-    return [Series(name, cells) for name, cells in zip(records.names, columns, strict=True)]
-
-
-def _typed(cells: Any, numeric: bool, decimal_comma: bool) -> Cells:
-    if numeric and (plain := plain_numbers(cells, decimal_comma)) is not None:
-        return plain
-    typed: dict[str, Cell] = {}
-    for text in set(cells) - {None}:
-        number = parse_number(text, decimal_comma) if numeric and _BARE_NUMBER.fullmatch(text) else None
-        typed[text] = as_typed(text) if number is None else number
-    return list(map(typed.get, cells))
 
 
 def processed_sheet(study: Study, say: Speaker) -> Sheet:
@@ -90,19 +62,4 @@ def answer_columns(study: Study, rows: Ints, prediction: Prediction, say: Speake
         Series(say("column.row"), study.table.records.row_numbers[rows], style.CENTRED),
         Series(say("column.true"), truth.shown(), style.CENTRED),
         *prediction_columns(prediction, np.arange(len(rows)), say, counted=~truth.missing),
-    ]
-
-
-def prediction_columns(prediction: Prediction, rows: Ints, say: Speaker, counted: Mask | bool = False) -> list[Series]:
-    """Return the class and each probability of `rows`; -1 stands for a row that is no record.
-
-    A row without an answer stays blank, unless the metrics have `counted` it.
-    """
-    answered = prediction.answered[rows] & (rows >= 0) | counted
-    classes = prediction.model.classes
-    labels = np.array([*classes, None], dtype=object)[np.where(answered, prediction.codes[rows], -1)]
-    proba = np.where(answered[:, None], np.exp(prediction.log_proba[rows]), np.nan)
-    return [
-        Series(say("column.predicted"), labels, style.CENTRED),
-        *(Series(f"P({spelling(label)})", proba[:, code], style.SCORE) for code, label in enumerate(classes)),
     ]

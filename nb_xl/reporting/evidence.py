@@ -1,5 +1,7 @@
 """The sheet and the charts of the columns' importance and evidence."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from nb_xl.messages import Speaker
@@ -49,8 +51,11 @@ def evidence_charts(study: Study, say: Speaker) -> list[Chart]:
     else:
         axis = say("axis.points")
     panels = [_panel(each, study) for each in ranked[:_FACTORS_DRAWN] if each.lines]
+    ranking = panels_chart("feature_importance", [importance], say("axis.importance"), say)
+    if len(ranked) < len(study.evidence):
+        ranking = replace(ranking, title=say("chart.top_only", title=ranking.title, count=len(ranked)))
     return [
-        panels_chart("feature_importance", [importance], say("axis.importance"), say),
+        ranking,
         *([panels_chart("feature_evidence", panels, axis, say, say("axis.bars_and_marks"))] if panels else []),
     ]
 

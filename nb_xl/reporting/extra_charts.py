@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from nb_xl.messages import Speaker
+from nb_xl.messages import Speaker, formatted
 from nb_xl.model.steps import Projection
 from nb_xl.reporting import style
 from nb_xl.reporting.evidence import evidence_charts
@@ -81,7 +81,12 @@ def _comparison(study: Study, say: Speaker, figure: Figure) -> None:
             colour, marker = (style.VERMILION, "D") if name == study.model.variant else (style.BLUE, "o")
             axes.errorbar(mean, row, xerr=deviation, color=colour, marker=marker, capsize=3)
             axes.annotate(
-                f"{mean:.3f}", (mean + deviation, row), (5, 0), textcoords="offset points", va="center", fontsize=9
+                formatted(mean, ".3f"),
+                (mean + deviation, row),
+                (5, 0),
+                textcoords="offset points",
+                va="center",
+                fontsize=9,
             )
         axes.set_yticks(range(len(ran)), [say(f"contender.{name}") * (place == 0) for name, _ in ran])
         low, high = axes.get_xlim()

@@ -72,7 +72,7 @@ def comparison_sheet(study: Study, say: Speaker) -> Sheet:
         say("sheet.comparison"), widths={0: 30, **dict.fromkeys(range(1, last), 13.0), last: 70}, frozen=(1, 1)
     )
     pairs = [each for key in COMPARED_METRICS for each in (metric_name(key, study, say), say("column.plus_minus"))]
-    sheet.add_header([say("summary.model"), *pairs, say("column.seconds"), say("column.meaning")])
+    sheet.add_header([say("summary.model"), *pairs, say("column.seconds"), say("word.note")])
     for contender in study.contenders:
         spreads = [contender.metrics[key] if contender.metrics else None for key in COMPARED_METRICS]
         scores = [value for each in spreads for value in ((each.mean, each.deviation) if each else (None, None))]

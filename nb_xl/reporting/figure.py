@@ -29,6 +29,8 @@ INCHES_PER_CHARACTER = 0.075
 LINE_COLOURS = [colour for colour in style.PALETTE if colour != style.YELLOW]  # too pale for a line
 
 _TITLE_ROOM = 0.45
+_PAGE = (6.29, 8.7)  # the inches that a picture may take of A4
+_PRINT_SCALE = 0.8  # which sets our 10 points a little smaller than a caption
 _LOOK: Any = {
     "font.family": [FONT, "DejaVu Sans"],
     "font.size": 10,
@@ -43,6 +45,7 @@ _LOOK: Any = {
     "axes.axisbelow": True,
     "grid.color": "#E8ECEF",
     "legend.fontsize": 9,
+    "legend.title_fontsize": 9,
     "legend.edgecolor": style.RULE,
     "lines.linewidth": 1.8,
 }
@@ -60,6 +63,10 @@ class Chart:
 
 def named_chart(name: str, draw: Callable[[Figure], None], say: Speaker, size: tuple[float, float] = SIZE) -> Chart:
     return Chart(f"{name}.png", say(f"chart.{name}"), say(f"chart_help.{name}"), draw, size)
+
+
+def scale_on_a_page(width: float, height: float) -> float:
+    return min(_PRINT_SCALE, _PAGE[0] / width, _PAGE[1] / height)
 
 
 def save_charts(charts: Iterable[Chart], folder: Path) -> None:

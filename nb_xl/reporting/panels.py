@@ -1,9 +1,9 @@
 """A grid of bar charts."""
 
-import math
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import replace
+from typing import NamedTuple, Self
 
 from matplotlib.figure import Figure
 
@@ -18,11 +18,12 @@ from nb_xl.reporting.figure import (
     label_axes,
     name_rows,
     named_chart,
+    scale_on_a_page,
 )
 from nb_xl.reporting.style import clip_to_width, display_width
 from nb_xl.table.cells import Floats
 
-_MOST_PANELS = 12
+_MOST_PANELS, _MOST_ABREAST = 12, 4
 _PART_WIDTH = 26
 _JOINT = re.compile("( [×→] )")
 
@@ -38,21 +39,42 @@ class Panel(NamedTuple):
     """A second value for each bar."""
 
 
+class _Grid(NamedTuple):
+    """In inches: each column's room for names and its whole width, and each row's height."""
+
+    rooms: list[float]
+    widths: list[float]
+    heights: list[float]
+
+    @classmethod
+    def of(cls, panels: Sequence[Panel], abreast: int) -> Self:
+        longest = [max(map(display_width, panel.names)) for panel in panels]
+        rooms = [INCHES_PER_CHARACTER * max(longest[column::abreast]) + 0.4 for column in range(abreast)]
+        rows = [panels[first : first + abreast] for first in range(0, len(panels), abreast)]
+        return cls(
+            rooms,
+            [max(room + 2.1, SIZE[0] / abreast) for room in rooms],
+            [0.25 * max(4, *(len(panel.names) for panel in row)) + 1.05 for row in rows],
+        )
+
+
 def panels_chart(name: str, panels: Sequence[Panel], axis: str, say: Speaker, key: str = "") -> Chart:
     """`key` is a line beneath the panels that says how to read them."""
+    is_whole = len(panels) <= _MOST_PANELS
     panels = [panel._replace(names=list(map(_clipped, panel.names))) for panel in panels[:_MOST_PANELS]]
-    room = INCHES_PER_CHARACTER * max(display_width(each) for panel in panels for each in panel.names) + 0.4
-    abreast = min(len(panels), 1 if room > 3 else 2 if len(panels) <= 4 or room > 2 else 4 if room < 1 else 3)
-    width = max(room + 2.1, SIZE[0] / abreast)
-    height = 0.25 * max(4, *(len(panel.names) for panel in panels)) + 1.05
-    rows, foot = math.ceil(len(panels) / abreast), 0.35 * bool(key)
+    grids = [_Grid.of(panels, abreast) for abreast in range(min(len(panels), _MOST_ABREAST), 0, -1)]
+    rooms, widths, heights = max(grids, key=lambda grid: scale_on_a_page(sum(grid.widths), sum(grid.heights)))
+    foot = 0.35 * bool(key)
 
     def draw(figure: Figure) -> None:
         for place, panel in enumerate(panels):
-            row, column = divmod(place, abreast)
-            margins = (column * width + room, (abreast - 1 - column) * width + 0.25)
+            row, column = divmod(place, len(widths))
             axes = add_axes(
-                figure, *margins, (rows - 1 - row) * height + 0.6 + foot, row * height + (0.95 if panel.title else 0.6)
+                figure,
+                left=sum(widths[:column]) + rooms[column],
+                right=sum(widths[column + 1 :]) + 0.25,
+                bottom=sum(heights[row + 1 :]) + 0.6 + foot,
+                top=sum(heights[:row]) + (0.95 if panel.title else 0.6),
             )
             draw_bars(axes, panel.values, panel.colours)
             if panel.marks is not None:
@@ -67,7 +89,8 @@ def panels_chart(name: str, panels: Sequence[Panel], axis: str, say: Speaker, ke
                 axes.axvline(0, color=style.GREY, linewidth=0.8)
         figure.text(0.5, 0.2 / figure.get_figheight(), key, ha="center", va="center", fontsize=9)
 
-    return named_chart(name, draw, say, (abreast * width, rows * height + 0.5 + foot))
+    chart = named_chart(name, draw, say, (sum(widths), sum(heights) + 0.5 + foot))
+    return chart if is_whole else replace(chart, title=say("chart.first_only", title=chart.title, count=len(panels)))
 
 
 def _clipped(name: str) -> str:

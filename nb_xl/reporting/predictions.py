@@ -13,10 +13,9 @@ from nb_xl.model.model import Model
 from nb_xl.model.predict import Prediction, predict_records
 from nb_xl.reporting import style
 from nb_xl.reporting.csv_out import write_csv
-from nb_xl.reporting.data_sheets import prediction_columns, raw_columns
 from nb_xl.reporting.output import whole_file
+from nb_xl.reporting.record_columns import prediction_columns, raw_columns
 from nb_xl.reporting.sheet import Series, Sheet, table_sheet
-from nb_xl.reporting.xlsx import write_workbook
 from nb_xl.table.cells import Ints, spelling
 from nb_xl.table.columns import Categories
 from nb_xl.table.grid import Grid
@@ -54,6 +53,8 @@ class Predicted:
             if path.suffix.lower() == ".csv":
                 write_csv(self.csv_columns(say, explained), draft)
             else:
+                from nb_xl.reporting.xlsx import write_workbook  # a CSV file need not wait for pandas
+
                 write_workbook([self.sheet(say("sheet.predictions"), say, explained)], draft)
 
     def _answers(self, say: Speaker, explained: bool) -> list[Series]:

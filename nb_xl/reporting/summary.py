@@ -79,7 +79,8 @@ def summary_sheet(study: Study, source: str, folder: Path, say: Speaker) -> Shee
         line(say("sheet.validation"), say("summary.validation_text", folds=len(study.trials), accuracy=accuracy, f1=f1))
 
     if study.ranking:
-        line(say("sheet.comparison"), _standing(study).render(say.lang))
+        unthresholded = [say("result.no_threshold")] * bool(study.model.threshold)
+        line(say("sheet.comparison"), say("word.space").join([_standing(study).render(say.lang), *unthresholded]))
 
     heading("summary.read_and_used")
     for key, text in _facts(study, source, say).items():

@@ -1,40 +1,21 @@
-"""Checks on the data and on the result. Each gives Findings, and changes nothing."""
+"""Checks on the result. Each gives Findings, and changes nothing."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from nb_xl.messages import Finding, Message
+from nb_xl.messages import Finding
 from nb_xl.model.fit import fit
 from nb_xl.model.predict import predict_table
 from nb_xl.settings import Settings
 from nb_xl.study.metrics import Evaluation, top_calibration
 from nb_xl.study.split import Split
-from nb_xl.table.cells import Floats, Ints, spelling
+from nb_xl.table.cells import Floats, Ints
 from nb_xl.table.table import Table
 
 SMALL_TEST_SET = 30
-IMBALANCE = 4
 USEFUL_AUC = 0.6
 CALIBRATION_GAP = 0.05
-
-
-def check_table(table: Table, settings: Settings) -> list[Finding]:
-    findings = []
-    target = table.target
-    if rows := table.records.row_numbers[np.setdiff1d(np.flatnonzero(target.missing), table.dropped)].tolist():
-        findings.append(Finding("unlabelled_rows", count=len(rows), rows=rows))
-    blanks = {field.column.name: np.count_nonzero(field.column.missing) for field in table.features}
-    if listed := [Message("word.column_count", column=name, count=count) for name, count in blanks.items() if count]:
-        how = settings.missing if settings.missing.startswith("drop") else settings.filling or "skip"
-        if how == "skip" and settings.variant_family == "weighted":
-            how = "level"
-        findings.append(Finding("blank_cells", columns=listed, treatment=Message(f"method.{how}")))
-    sizes = target.counts()
-    if sizes.max() >= IMBALANCE * sizes.min():
-        common, rare = (spelling(target.labels[code]) for code in (sizes.argmax(), sizes.argmin()))
-        findings.append(Finding("imbalance", common=common, many=sizes.max(), rare=rare, few=sizes.min()))
-    return findings
 
 
 def check_result(split: Split, result: Evaluation, baseline: Evaluation, threshold: float | None) -> list[Finding]:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from sklearn.model_selection import StratifiedKFold
 
 from nb_xl.messages import Finding, InputError, Message
 from nb_xl.model.fit import fit
@@ -89,8 +90,6 @@ class Contender:
 
 def make_folds(target: Categories, rows: Ints, wanted: int, seed: int) -> tuple[list[Fold], list[Finding]]:
     """Fold `rows` as scikit-learn does. The one row of a class stays among the training rows throughout."""
-    from sklearn.model_selection import StratifiedKFold
-
     sizes = target.take(rows).counts()
     shared = rows[sizes[target.codes[rows]] > 1]
     count = min(wanted, int(sizes.max()))

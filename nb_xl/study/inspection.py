@@ -6,7 +6,7 @@ import numpy as np
 
 from nb_xl.messages import Finding, InputError
 from nb_xl.settings import Settings
-from nb_xl.study.checks import check_table
+from nb_xl.study.table_checks import check_table
 from nb_xl.table.records import Records
 from nb_xl.table.table import type_table
 

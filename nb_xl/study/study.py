@@ -14,7 +14,7 @@ from nb_xl.model.predict import Prediction, predict_table
 from nb_xl.model.steps import Projection
 from nb_xl.progress import Progress
 from nb_xl.settings import Settings
-from nb_xl.study.checks import check_against_weighted, check_calibration, check_result, check_table
+from nb_xl.study.checks import check_against_weighted, check_calibration, check_result
 from nb_xl.study.evidence import Evidence, evidence
 from nb_xl.study.folds import (
     DEFAULT_FOLDS,
@@ -33,6 +33,7 @@ from nb_xl.study.intervals import Interval, intervals
 from nb_xl.study.leaks import check_leaks
 from nb_xl.study.metrics import Evaluation, evaluate, majority_guess
 from nb_xl.study.split import Split, split_rows
+from nb_xl.study.table_checks import check_table
 from nb_xl.study.threshold import Mistakes, training_mistakes
 from nb_xl.study.words import TellingWord, telling_words
 from nb_xl.table.cells import spelling

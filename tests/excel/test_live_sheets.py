@@ -1,6 +1,5 @@
 """A live sheet is read as its saved file is."""
 
-import sys
 from types import SimpleNamespace
 
 import pytest
@@ -15,6 +14,7 @@ from nb_xl.table.files import read_file
 from nb_xl.table.locate import find_table
 from tests.helpers import rows_of, sample, study_of, write_csv
 from tests.rig import engine
+from tests.rig.meter import metered
 from tests.test_sheets import BODY, HEADER, rows_in
 
 
@@ -90,19 +90,11 @@ def test_a_formula_gives_totals_and_notes_neither_a_class_nor_an_error():
 
 def test_the_calls_to_excel_for_a_report_do_not_grow_with_the_rows(open_book, click):
     def calls_for(rows):
-        book, calls = open_book({"数据": rows_of(sample(rows))}, f"{rows}.xlsx"), []
-
-        def count(frame, event, _):
-            if event == "call" and frame.f_code.co_filename == engine.__file__ != frame.f_back.f_code.co_filename:
-                calls.append(frame.f_code.co_name)
-
-        sys.setprofile(count)
-        try:
+        book = open_book({"数据": rows_of(sample(rows))}, f"{rows}.xlsx")
+        with metered() as meter:
             assert click(book) == ("ok", "")
-        finally:
-            sys.setprofile(None)
         book.close()
-        return len(calls)
+        return meter.calls
 
     assert 0 < calls_for(150) == calls_for(600) < 300
 

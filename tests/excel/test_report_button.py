@@ -95,7 +95,7 @@ def test_a_click_on_the_report_reruns_on_its_data_and_replaces_or_keeps(open_boo
     assert click(book, answer) == ("ok", "")
 
     assert names(book) == ["数据", *reports, shelf.SHEET]
-    assert book.sheets[reports[-9]].range("A2").value == 77
+    assert book.sheets[reports[1 - len(REPORT_SHEETS)]].range("A2").value == 77
     assert len(deliver.stored_models(book)) == 1
 
 

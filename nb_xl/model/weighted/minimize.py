@@ -1,4 +1,4 @@
-"""L-BFGS with lower bounds. SciPy's takes longer to import than a table takes to fit."""
+"""L-BFGS with lower bounds. SciPy's has only double precision, and makes a fit on text up to three times as slow."""
 
 from collections import deque
 from collections.abc import Callable

@@ -76,7 +76,7 @@ def comparison(draft: Draft, study: Study) -> None:
         for name, _ in ranking
         if (metrics := ran[name].metrics)
     ]
-    notes = [say("table_note.comparison"), *[say("table_note.no_threshold")] * bool(study.model.threshold)]
+    notes = [say("table_note.comparison")]
     notes += [
         say("table_note.sampled", name=say(f"contender.{name}"), **remark.values)
         for name, _ in ranking
@@ -87,7 +87,9 @@ def comparison(draft: Draft, study: Study) -> None:
     figure = draft.figure("model_comparison")
     draft.heading("comparison")
     draft.paragraph(
-        draft.sentence("result.comparison", table=table, figure=figure, count=len(ranking)), *_standing(draft, study)
+        draft.sentence("result.comparison", table=table, figure=figure, count=len(ranking)),
+        draft.sentence("result.no_threshold") if study.model.threshold else "",
+        *_standing(draft, study),
     )
 
 

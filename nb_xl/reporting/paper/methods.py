@@ -46,8 +46,11 @@ def preprocessing(draft: Draft, study: Study) -> None:
     if steps := _told(draft, study, "step"):
         draft.heading("preprocessing")
         shares = draft.figure("explained_variance") if study.projection else ""
-        draft.paragraph(*steps, shares and draft.sentence("paper.components", figure=shares))
-        draft.paragraph(draft.sentence("paper.training_only"))
+        draft.paragraph(
+            *steps,
+            shares and draft.sentence("paper.components", figure=shares),
+            draft.sentence("paper.training_only") if study.model.steps else "",
+        )
 
 
 def _told(draft: Draft, study: Study, topic: str) -> list[str]:

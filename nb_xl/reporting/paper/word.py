@@ -10,6 +10,7 @@ from docx.oxml.ns import qn
 from docx.shared import Cm, Emu, Pt
 
 from nb_xl.messages import Speaker, formatted
+from nb_xl.reporting.figure import scale_on_a_page
 from nb_xl.reporting.paper.blocks import (
     Entry,
     Equation,
@@ -23,13 +24,13 @@ from nb_xl.reporting.paper.blocks import (
     pieces,
 )
 from nb_xl.reporting.paper.omml import omml
-from nb_xl.reporting.paper.word_styles import TEXT_HEIGHT, TEXT_WIDTH, element, empty_document
+from nb_xl.reporting.paper.word_styles import TEXT_WIDTH, element, empty_document
 from nb_xl.reporting.result_sheets import UNDEFINED
 from nb_xl.reporting.style import display_width
 
 _NOT_IN_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
-_PICTURE_SCALE = 0.8  # which sets the charts' 10 points a little smaller than the captions
-_ROWS_KEPT_TOGETHER = 25
+_CHARACTERS_ACROSS = 86
+_ROWS_KEPT_TOGETHER = 16
 _NUMBER_WIDTH = Cm(1.3)
 _THICK, _THIN = 12, 6  # in eighths of a point
 
@@ -96,8 +97,7 @@ class _Writer:
     def table(self, block: Table) -> None:
         self._caption("table", block.number, block.title).paragraph_format.keep_with_next = True
         texts = [list(block.header), *([_text(entry) for entry in row] for row in block.rows)]
-        needs = [min(max(map(display_width, column)), 44) + 3 for column in zip(*texts, strict=True)]
-        table, rows = self._grid(len(texts), [TEXT_WIDTH * need // sum(needs) for need in needs])
+        table, rows = self._grid(len(texts), _column_widths(texts))
         rules = "".join(f'<w:{side} w:val="single" w:sz="{_THICK}"/>' for side in ("top", "bottom"))
         table._tbl.tblPr.find(qn("w:tblLayout")).addprevious(element(f"<w:tblBorders>{rules}</w:tblBorders>"))
         for cell in rows[0]:
@@ -118,7 +118,7 @@ class _Writer:
 
     def figure(self, block: Illustration) -> None:
         picture = self.add("", "Figure").add_run().add_picture(str(self.pictures / block.chart.file))
-        scale = min(_PICTURE_SCALE, TEXT_WIDTH / picture.width, 0.9 * TEXT_HEIGHT / picture.height)
+        scale = scale_on_a_page(picture.width.inches, picture.height.inches)
         picture.width, picture.height = Emu(picture.width * scale), Emu(picture.height * scale)
         picture._inline.docPr.set("descr", block.chart.help)
         self._caption("figure", block.number, block.chart.title)
@@ -145,6 +145,14 @@ class _Writer:
         caption._p.append(element(f'<w:bookmarkEnd w:id="{self.bookmarks}"/>'))
         self._write(caption, after)
         return caption
+
+
+def _column_widths(texts: list[list[str]]) -> list[int]:
+    """Where the page is too narrow the widest column gives way, so that names wrap and numbers do not."""
+    needs = [max(map(display_width, column)) + 3 for column in zip(*texts, strict=True)]
+    while sum(needs) > _CHARACTERS_ACROSS:
+        needs[needs.index(max(needs))] -= 1
+    return [TEXT_WIDTH * need // sum(needs) for need in needs]
 
 
 def _add_field(paragraph: Any, code: str, shown: str) -> None:

@@ -11,7 +11,6 @@ from docx.oxml.ns import nsdecls, qn
 from docx.shared import Cm, Pt, RGBColor
 
 TEXT_WIDTH = Cm(16)
-TEXT_HEIGHT = Cm(24.7)
 
 _LATIN, _SONG, _HEI = "Times New Roman", "宋体", "黑体"
 _LANGUAGES = {"zh": "zh-CN", "en": "en-GB"}

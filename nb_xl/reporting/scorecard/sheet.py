@@ -13,9 +13,9 @@ from nb_xl.model.model import COUNT_VARIANTS, Model
 from nb_xl.model.steps import PerColumn, Projection
 from nb_xl.model.terms import Lookup
 from nb_xl.reporting import style
-from nb_xl.reporting.data_sheets import prediction_columns, raw_columns
 from nb_xl.reporting.fill_down import stand_ins
 from nb_xl.reporting.predictions import Predicted
+from nb_xl.reporting.record_columns import prediction_columns, raw_columns
 from nb_xl.reporting.scorecard.card import POINTS, ROW, Card, Computed, in_row
 from nb_xl.reporting.scorecard.example import add_example
 from nb_xl.reporting.scorecard.points import Points

@@ -4,6 +4,8 @@ import re
 import runpy
 import shlex
 import shutil
+import subprocess
+import sys
 
 import pandas as pd
 import pytest
@@ -48,6 +50,26 @@ def test_the_guides_commands_run(tmp_path, monkeypatch, page, data, new, target)
             shutil.copy(model, tmp_path)
 
     assert len(list(tmp_path.glob("*.xlsx"))) == 3
+    assert len(list(tmp_path.glob("*/*/*.docx"))) == 1
+
+
+def test_the_chinese_readme_shows_the_commands_that_ci_runs_from_the_english_one():
+    assert blocks(ROOT / "README.zh.md", "sh") == blocks(ROOT / "README.md", "sh") != []
+
+
+@pytest.mark.parametrize("name", ["report_speed", "model_speed", "features", "buttons"])
+def test_each_benchmark_runs_on_a_small_table(name, shared, request):
+    if name == "buttons":
+        request.getfixturevalue("office")  # which skips where there is no LibreOffice
+    [command] = re.findall(rf"`python (-m benchmarks.{name} BENCH[^`]*)`", (DOCS / "benchmarks.md").read_text("utf-8"))
+    smaller = {"report_speed": "--rows 100 --repeats 1", "model_speed": "--rows 500"}.get(
+        name, "--rows 500 --only aode"
+    )
+    arguments = [shared / "bench" if word == "BENCH" else word for word in f"{command} {smaller}".split()]
+
+    table = subprocess.check_output([sys.executable, *arguments], cwd=ROOT, encoding="utf-8").splitlines()
+
+    assert re.search(r"\d\.\d", table[2])
 
 
 def test_the_guides_python_runs(tmp_path, monkeypatch):

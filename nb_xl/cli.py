@@ -38,6 +38,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         with errors_in(say.lang):
             arguments = _parser(say).parse_args(argv)
+            arguments.given = _given(arguments)
             return arguments.run(arguments, say) or 0
     except InputError as error:
         print(f"nb-xl: {error}", file=sys.stderr)
@@ -112,10 +113,8 @@ def _given(arguments: argparse.Namespace) -> dict[str, str]:
 
 
 def _report(arguments: argparse.Namespace, say: Speaker) -> None:
-    given = _given(arguments)
-    result = nb_xl.report(
-        arguments.data, out=arguments.out, sheet=arguments.sheet, range=arguments.range, progress=True, **given
-    )
+    where = {"sheet": arguments.sheet, "range": arguments.range}
+    result = nb_xl.report(arguments.data, out=arguments.out, progress=True, **where, **arguments.given)
     if arguments.json:
         _print_json(asdict(result))
         return
@@ -171,8 +170,7 @@ def _scorecard(arguments: argparse.Namespace, _: Speaker) -> None:
 
 def _stored_model(arguments: argparse.Namespace, output_types: list[str]) -> tuple["Model", Speaker]:
     """Return the model, and its language unless the command line names one."""
-    given = _given(arguments)
-    if fixed := [name for name in given if name != "lang"]:
+    if fixed := [name for name in arguments.given if name != "lang"]:
         raise InputError("setting_is_stored", names=fixed)
 
     from nb_xl.model.shelf import load_file
@@ -180,7 +178,7 @@ def _stored_model(arguments: argparse.Namespace, output_types: list[str]) -> tup
 
     check_output(arguments.out, output_types, [arguments.model, arguments.data])
     model = load_file(arguments.model)
-    return model, Speaker(Settings.parse({"lang": model.lang} | given).lang)
+    return model, Speaker(Settings.parse({"lang": model.lang} | arguments.given).lang)
 
 
 def _predicted(arguments: argparse.Namespace, model: "Model", say: Speaker) -> "Predicted":
@@ -193,14 +191,13 @@ def _predicted(arguments: argparse.Namespace, model: "Model", say: Speaker) -> "
 
 
 def _inspect(arguments: argparse.Namespace, say: Speaker) -> None:
-    settings = Settings.parse(_given(arguments))
-
     from nb_xl.reporting.inspection_sheet import describe_area
     from nb_xl.study.inspection import inspect_table
     from nb_xl.table.files import read_file
     from nb_xl.table.locate import find_table
 
-    seen = inspect_table(find_table(read_file(arguments.data, arguments.sheet, arguments.range)), settings)
+    records = find_table(read_file(arguments.data, arguments.sheet, arguments.range))
+    seen = inspect_table(records, Settings.parse(arguments.given))
     if arguments.json:
         _print_json(seen)
         return

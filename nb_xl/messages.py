@@ -13,7 +13,12 @@ ITEM_LENGTH = 60
 
 
 def formatted(value: Any, spec: str) -> str:
-    """Like `format`, but a half rounds up, as in a cell; and the spec `row|rows` is the word for that number."""
+    """Like `format`, but a half rounds up, as in a cell.
+
+    The spec `row|rows` gives the word for that number, and `th` its English ordinal.
+    """
+    if spec == "th":
+        return f"{value}{'th' if 11 <= value % 100 <= 13 else {1: 'st', 2: 'nd', 3: 'rd'}.get(value % 10, 'th')}"
     if "|" in spec:
         return spec.split("|")[1 if value != 1 else 0]
     return format(value * (1 + 1e-14) if isinstance(value, float) and spec.endswith(("f", "%")) else value, spec)
@@ -104,7 +109,7 @@ def _abridged(name: str) -> str:
 def _rendered(value: object, lang: str) -> object:
     if isinstance(value, Message):
         return value.render(lang)
-    if not isinstance(value, list | tuple):
+    if not isinstance(value, list | tuple) or hasattr(value, "_fields"):  # a named tuple is read by its fields
         return value
     items = [item.render(lang) if isinstance(item, Message) else _abridged(str(item)) for item in value[:LISTED_ITEMS]]
     listed = locale.template("word.comma", lang).join(items)

@@ -35,6 +35,11 @@ def _word(value: object) -> str:
     return unicodedata.normalize("NFKC", str(value)).strip().lower()
 
 
+def _number(value: object) -> float:
+    word = _word(value)
+    return float(word[:-1]) / 100 if word.endswith("%") else float(word)
+
+
 @dataclass(frozen=True)
 class Choice:
     options: tuple[str, ...]
@@ -68,7 +73,7 @@ class Number:
     """Whether 0 is allowed too."""
 
     def parse(self, value: object) -> float:
-        number = float(_word(value))
+        number = _number(value)
         in_range = self.low <= number <= self.high or (self.or_off and number == 0)
         if not in_range or (self.whole and not number.is_integer()):
             raise ValueError(value)
@@ -83,11 +88,10 @@ class ShareOrCount:
     """A fraction below 1, or a whole number: a cell delivers 30 as 30.0."""
 
     def parse(self, value: object) -> float:
-        word = _word(value)
-        number = float(word[:-1]) / 100 if word.endswith("%") else float(word)
+        number = _number(value)
         if 0 < number < 1:
             return number
-        if 1 <= number < math.inf and number.is_integer() and not word.endswith("%"):
+        if 1 <= number < math.inf and number.is_integer() and not _word(value).endswith("%"):
             return int(number)
         raise ValueError(value)
 
@@ -118,10 +122,11 @@ class Names:
 
 class CutPoints(Names):
     def parse(self, value: object) -> Any:
-        points = sorted({float(_word(text)) for text in super().parse(value)})
-        if not all(map(math.isfinite, points)):
+        points = [float(_word(text)) for text in super().parse(value)]
+        has_thousands = isinstance(value, str) and re.search(r"\d,\d{3}\b", value) and points != sorted(points)
+        if has_thousands or not all(map(math.isfinite, points)):
             raise ValueError(value)
-        return tuple(points)
+        return tuple(sorted(set(points)))
 
     def describe(self) -> Message:
         return Message("domain.cut_points")

@@ -38,3 +38,7 @@ def test_columns_go_by_name_and_a_missing_one_is_named():
 def test_a_setting_that_would_do_nothing_is_refused():
     with pytest.raises(TypeError, match="cv_folds"):
         NaiveBayes(cv_folds=5)
+
+
+def test_an_empty_label_is_missing():
+    assert list(NaiveBayes().fit(X, Y.mask(Y.index < 5, "")).classes_) == ["否", "是"]

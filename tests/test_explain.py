@@ -137,7 +137,7 @@ def test_the_intervals_cover_the_true_value_about_95_times_in_100(classes):
         return evaluate(truth, logs.argmax(axis=1), logs, 1 if classes == 2 else None), truth, logs
 
     true = draw(200_000)[0].metrics
-    found = [intervals(*draw(120), seed=0) for _ in range(200)]
+    found = [intervals(*draw(120), seed=0)[0] for _ in range(200)]
     for name in ("accuracy", "macro_f1", "auc", "log_loss"):
         assert 0.9 <= np.mean([each[name][0] <= true[name] <= each[name][1] for each in found]) <= 0.99, name
 

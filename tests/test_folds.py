@@ -67,11 +67,11 @@ def test_the_comparison_runs_each_model_on_the_same_folds_or_says_why_not(result
 
 
 def test_rivals_take_text_and_a_slow_one_gets_a_stated_sample(monkeypatch):
-    monkeypatch.setitem(compare.MOST_ROWS, "svm", 40)
+    monkeypatch.setitem(compare.RIVAL_ROWS, "svm", 40)
     contenders = {each.name: each for each in study_of(reviews(200), compare=True, cv_folds=2).contenders}
     assert "40" in contenders["svm"].remark.render("en")
     assert contenders["logistic"].remark is None
-    assert all(contenders[name].metrics["auc"].mean > 0.6 for name in compare.MOST_ROWS)
+    assert all(contenders[name].metrics["auc"].mean > 0.6 for name in compare.RIVAL_ROWS)
 
 
 def test_rare_classes_and_too_many_folds_are_met_and_told():

@@ -1,5 +1,6 @@
 """The 论文 sheet and the Word document say what the run did, in the numbers of the other sheets."""
 
+import importlib
 import re
 import zipfile
 from decimal import ROUND_HALF_UP, Decimal
@@ -23,6 +24,7 @@ from nb_xl.reporting.paper.maths import on_one_line
 from nb_xl.reporting.paper.references import WORKS
 from nb_xl.reporting.paper.sheet import plain
 from nb_xl.reporting.paper.word import write_document
+from nb_xl.reporting.summary import verdict
 from tests.helpers import audit, blobs, read_sheets, reviews, sample, study_of
 
 EVERYTHING = {"cv_folds": 3, "learning_curve": True, "compare": True, "word": True}
@@ -335,3 +337,42 @@ def test_a_half_rounds_as_it_does_in_a_cell():
         "0.8063",
         "6.3%",
     ]
+
+
+def test_with_class_weights_the_stated_prior_is_the_models():
+    study = study_of(sample(200), nb_variant="mixed", class_weight_auto=True)
+    paper = paper_of(sample(200), nb_variant="mixed", class_weight_auto=True)
+
+    assert np.exp(study.model.prior) == pytest.approx([0.5, 0.5])
+    assert of_kind(paper, blocks.Equation)[1].formula == FORMULAS["equal_prior"]
+    assert "只调整截距" in prose(paper_of(sample(200), class_weight_auto=True))
+
+
+def test_the_cost_of_the_test_rows_stands_beside_that_of_simpler_rules():
+    study, plain_study = study_of(sample(), miss_cost=5), study_of(sample())
+    ours, likeliest = (each.result.confusion[0, 1] + 5 * each.result.confusion[1, 0] for each in (study, plain_study))
+    negatives, positives = study.result.support
+
+    assert study.costs == (ours, likeliest, 5 * positives, negatives)
+    assert f"总代价为 {ours}；不设阈值时是 {likeliest}" in verdict(study).render("zh")
+    assert f"总代价为{ours}；取概率最大的类别时为{likeliest}" in prose(paper_of(sample(), miss_cost=5))
+
+
+def test_a_perfect_result_names_its_interval_and_all_that_share_its_place():
+    data = blobs(90, classes=2).assign(x0=lambda frame: frame["x0"] + 100 * (frame["label"] == "c01"))
+
+    text = prose(paper_of(data, lang="en", compare=True, cv_folds=2), "en")
+
+    assert "was zero here" in text
+    assert "rests on DeLong" not in text
+    assert re.search(r"ranked 1st .* shared that place \(.*Random forest", text)
+    assert "They received all usable features" in text
+    assert "tf-idf" not in text
+
+
+def test_a_subsample_is_mentioned_only_where_one_was_taken(monkeypatch):
+    assert "子样本" not in prose(paper_of(sample()))
+
+    monkeypatch.setattr(importlib.import_module("nb_xl.model.weighted.fit"), "_SAMPLE_ROWS", (100, 100))
+
+    assert re.search("取自10[01]个训练样本的分层子样本", prose(paper_of(sample())))

@@ -16,7 +16,7 @@ from nb_xl.reporting.predictions import predict_grid
 from nb_xl.reporting.stream import predict_csv
 from nb_xl.table import delimited
 from nb_xl.table.files import read_file
-from tests.helpers import audit, read_sheets, study_of, write_csv
+from tests.helpers import audit, grid_of, read_sheets, study_of, write_csv
 
 HEADER = ["城市", "金额", "日期", "次数", "渠道", "类别"]
 SAY = Speaker("zh")
@@ -155,3 +155,20 @@ def test_answers_beside_earlier_ones_get_headers_of_their_own(model, tmp_path):
     columns = predict_grid(model, read_file(data)).csv_columns(SAY, explained=False)
 
     assert [each.header for each in columns[6:]] == ["预测类别", "预测类别 (2)", "P(否) (2)", "P(是) (2)"]
+
+
+@pytest.mark.parametrize("name", ["a.xlsx", "a.csv"])
+def test_times_and_durations_are_written_so_that_they_read_back(tmp_path, name):
+    rows = [
+        ["时长", "时刻", "类别"],
+        *([dt.timedelta(hours=20 * n), dt.time(n % 24, 5), "是否"[n > 30]] for n in range(60)),
+    ]
+    model = study_of(rows).model
+    first = predict_grid(model, grid_of(rows))
+
+    first.save(tmp_path / name, SAY, explained=False)
+
+    second = predict_grid(model, read_file(tmp_path / name))
+    assert second.prediction.answered.all()
+    assert second.prediction.log_proba == pytest.approx(first.prediction.log_proba)
+    assert name == "a.csv" or read_sheets(tmp_path / name)["预测"][3][:2] == rows[3][:2]

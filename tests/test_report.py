@@ -163,3 +163,8 @@ def test_each_shared_table_gives_its_report(shared, tmp_path):
         result = nb_xl.report(shared / "data" / table.file, out=tmp_path)
         assert (result.target, result.rows, len(result.classes)) == (table.target, table.rows, table.classes)
         assert result.metrics["auc"] > 0.65, table.file
+
+
+def test_a_range_is_refused_for_a_dataframe(tmp_path):
+    with pytest.raises(nb_xl.InputError, match="只适用于文件"):
+        nb_xl.report(sample(60), out=tmp_path, range="A1:C20")

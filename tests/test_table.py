@@ -7,6 +7,9 @@ import pandas as pd
 import pytest
 
 from nb_xl import InputError
+from nb_xl.settings import Settings
+from nb_xl.table.dates import date_of, parse_date
+from nb_xl.table.files import read_file
 from nb_xl.table.numbers import parse_number
 from tests.helpers import blobs, codes, rows_of, sample, study_of, table_of
 
@@ -227,3 +230,41 @@ def test_tables_that_cannot_be_used(rows, code):
     with pytest.raises(InputError) as refusal:
         study_of(rows)
     assert refusal.value.code == code
+
+
+def test_the_reasons_and_a_second_set_of_our_predictions_are_no_data_either():
+    answers = ["预测类别", "P(否)", "P(是)", "主要依据"]
+    header = [*HEADER, *answers, *(f"{name} (2)" for name in answers)]
+    rows = [[*row, *[row[-1], n / 100, 1 - n / 100, f"合约={row[-1]}"] * 2] for n, row in enumerate(BODY)]
+    table = table_of([header, *rows])
+    assert [table.target.name, len(table.features)] == ["是否流失", 8]
+
+
+@pytest.mark.parametrize(
+    ("text", "year"), [("3/25/65", 1965), ("25-Mar-50", 1950), ("3/25/49", 2049), ("3/25/2065", 2065)]
+)
+def test_a_year_of_two_digits_has_a_fixed_century(text, year):
+    assert date_of(parse_date(text)).year == year
+
+
+@pytest.mark.parametrize("mark", ",;|")
+def test_punctuation_in_a_single_column_of_text_is_no_delimiter(tmp_path, mark):
+    lines = ["review", "good", f"lovely{mark} but dirty", "bad", "slow"]
+    (tmp_path / "a.txt").write_text("\n".join(lines))
+
+    assert read_file(tmp_path / "a.txt").cells.tolist() == [[line] for line in lines]
+
+
+def test_a_short_table_under_many_titles_keeps_its_delimiter(tmp_path):
+    (tmp_path / "a.csv").write_text("one\ntwo\nthree\nfour\na;b\n1;2\n")
+
+    assert read_file(tmp_path / "a.csv").cells.tolist()[-1] == ["1", "2"]
+
+
+def test_cut_points_with_thousands_separators_are_refused():
+    assert Settings.parse({"target_cuts": "100,200,300", "threshold": "30%"}) == Settings(
+        target_cuts=(100, 200, 300), threshold=0.3
+    )
+    for text in ("1,000, 5,000", "1,500, 2,500"):
+        with pytest.raises(InputError, match="千位分隔符"):
+            Settings.parse({"target_cuts": text})

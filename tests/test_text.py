@@ -8,6 +8,7 @@ from sklearn.pipeline import make_pipeline
 
 import nb_xl
 from nb_xl import NaiveBayes
+from nb_xl.model.grams import words_of
 from nb_xl.model.text import Vocabulary
 from nb_xl.table.columns import Texts
 from tests.helpers import read_sheets, reviews, study_of, table_of
@@ -98,3 +99,7 @@ def test_the_report_shows_tokens_and_the_telling_words_not_the_frequent_ones(tmp
     good = [row[2] for row in sheets["关键词"][1:] if row[1] == "好评"]
     assert {"好吃", "很快", "新鲜"} <= set(good[:4])
     assert (result.folder / "top_words.png").exists()
+
+
+def test_a_negation_stays_with_its_word_in_a_reason():
+    assert list(words_of("真的不好吃，不", "auto")) == ["真的", "不好吃", ",", "不"]

@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 from nb_xl import locale
 from nb_xl.garbage import collection_paused
 from nb_xl.messages import InputError, Message
-from nb_xl.table.block import Block
+from nb_xl.table.block import LEAST_NUMBER, Block
 from nb_xl.table.cells import Cell
 from nb_xl.table.grid import as_cells
 
@@ -97,4 +97,4 @@ def _cell(value: Any) -> Cell:
     if isinstance(value, Decimal):
         return float(value)
     # Excel's numbers are floats. Its errors come as COM's failure codes, which lie just above -2**31.
-    return "#N/A" if value < -(2**30) else float(value)
+    return "#N/A" if value < LEAST_NUMBER else float(value)

@@ -13,8 +13,8 @@ from nb_xl.excel.tags import HELPER, NO_RUN, RAW_DATA, REPORT, put_tag
 from nb_xl.messages import Speaker
 from nb_xl.model import shelf
 from nb_xl.reporting.report import Report
-from nb_xl.reporting.result_sheets import shelf_sheet
 from nb_xl.reporting.sheet import Sheet
+from nb_xl.reporting.shelf_sheet import shelf_sheet
 from nb_xl.reporting.xlsx import write_workbook
 
 

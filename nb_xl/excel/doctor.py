@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 from dataclasses import dataclass, field
+from functools import cache
 from importlib import import_module, metadata
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,15 +15,9 @@ from nb_xl.excel import places
 from nb_xl.messages import Speaker
 
 _LIBRARIES = (
-    "numpy",
-    "scipy.sparse",
-    "pandas",
-    "sklearn",
-    "matplotlib",
-    "python_calamine",
-    "xlsxturbo",
-    "rjieba",
-    "docx",
+    *("numpy", "scipy.sparse", "pandas", "sklearn", "threadpoolctl", "msgspec", "rjieba", "tqdm"),
+    *("python_calamine", "charset_normalizer", "dateutil", "xlsxturbo", "xlsxwriter", "docx"),
+    *("matplotlib", "PIL", "noto_cjk_sans_otc"),
 )
 _EXCEL_SERVER = r"CLSID\{00024500-0000-0000-C000-000000000046}\LocalServer32"
 
@@ -39,7 +34,7 @@ class Check:
         )
 
 
-class Trial(NamedTuple):
+class TrialWorkbook(NamedTuple):
     """A workbook with the sample and its model, a formula for it, and what that should give."""
 
     path: Path
@@ -93,6 +88,7 @@ def _training() -> Check:
     return Check(ours > theirs, "training", {"accuracy": ours})
 
 
+@cache
 def _sample_study() -> Any:
     from nb_xl.progress import Progress
     from nb_xl.settings import Settings
@@ -104,11 +100,11 @@ def _sample_study() -> Any:
     return run_study(type_table(find_table(read_file(SAMPLE)), Settings()), Settings(), Progress())
 
 
-def trial_workbook() -> Trial:
+def trial_workbook() -> TrialWorkbook:
     from nb_xl.excel.guide import sample_sheet
     from nb_xl.model import shelf
     from nb_xl.reporting.output import whole_file
-    from nb_xl.reporting.result_sheets import shelf_sheet
+    from nb_xl.reporting.shelf_sheet import shelf_sheet
     from nb_xl.reporting.xlsx import write_workbook
 
     study = _sample_study()
@@ -116,7 +112,7 @@ def trial_workbook() -> Trial:
     path = platformdirs.user_cache_path("nb_xl", appauthor=False) / "nb_xl_self_check.xlsx"
     with whole_file(path) as draft:
         write_workbook([sample_sheet(say), shelf_sheet([shelf.entry_for("sample", study.model)], say)], draft)
-    return Trial(path, "=NB_PREDICT(A2:H2)", study.prediction.labels()[0])
+    return TrialWorkbook(path, "=NB_PREDICT(A2:H2)", study.prediction.labels()[0])
 
 
 def _is_blocked(path: Path) -> bool:

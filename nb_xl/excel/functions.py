@@ -110,9 +110,8 @@ def proba(model: Any, rows: Any, header: Any, corner: Any, wanted: Any) -> Reply
 @_with_model
 def metric(model: Any, name: Any) -> Reply:
     """A metric goes by its key, or by its name on the report in either language."""
-    positive = "" if model.positive is None else spelling(model.classes[model.positive])
     for key, value in model.metrics.items():
-        shown = [each.format(positive=positive) for each in locale.in_every_language(f"metric.{key}")]
+        shown = [each.format(positive=model.positive_name) for each in locale.in_every_language(f"metric.{key}")]
         short = [] if key.startswith(("macro", "weighted")) else [tidy(each).partition("(")[0] for each in shown]
         if name_key(name) in map(name_key, [key, *shown, *short]) and value is not None:
             return reply(OK, rows=[[0, value]])
@@ -128,15 +127,16 @@ def classify(known_y: Any, known_x: Any, new_x: Any) -> Reply:
         labels, known = cells_of(known_y).reshape(-1, 1), cells_of(known_x)
         if len(labels) != len(known):
             raise InputError("label_count", labels=len(labels), rows=len(known))
-        model = _fitted_on(tuple(map(tuple, np.hstack([known, labels]).tolist())))
+        cells = np.hstack([known, labels])
+        model = _fitted_on(tuple(map(tuple, cells.tolist())), tuple(map(type, cells.flat)))
         return _classes(model, new_x, None, (1, 1))
     except InputError as error:
         return reply(FAILED, in_both_languages(error.message), [[_error_number(error), ""]])
 
 
 @functools.lru_cache(maxsize=4)
-def _fitted_on(rows: tuple[tuple[Cell, ...], ...]) -> Model:
-    """Kept, because a formula that is filled down brings the same training rows with each cell."""
+def _fitted_on(rows: tuple[tuple[Cell, ...], ...], _types: tuple[type, ...]) -> Model:
+    """Kept, as a formula that is filled down brings the same rows with each cell. The types tell TRUE from 1."""
     records = find_table(Grid(as_cells(rows), "known_x"))
     settings = Settings(target=records.names[-1])
     table = type_table(records, settings)

@@ -17,7 +17,6 @@ from nb_xl.reporting.sheet import Sheet, text_width
 from nb_xl.settings import DECLARED, Choice, Settings, parse_setting, spell
 from nb_xl.table.cells import Cell, key_of, name_key, spelling
 from nb_xl.table.files import OWN_SHEET_PREFIX
-from nb_xl.table.numbers import parse_number
 from nb_xl.table.reading import Kind
 from nb_xl.table.records import Records
 
@@ -53,7 +52,10 @@ class SettingsSheet:
     @property
     def threshold(self) -> float | None:
         """Known even while some other value is bad, as predicting needs none of them."""
-        return next((parse_number(value) for _, name, value in self._given if name == "threshold"), None)
+        try:
+            return next((parse_setting(name, value) for _, name, value in self._given if name == "threshold"), None)
+        except InputError:
+            return None
 
     @property
     def _given(self) -> list[tuple[int, str, Cell]]:
@@ -64,13 +66,14 @@ class SettingsSheet:
 
     def settings(self) -> Settings:
         """Return those of the list, without the choices in the table of columns."""
+        parsed: dict[str, Any] = {}
         for row, name, value in self._given:
             try:
-                parse_setting(name, value)
+                parsed[name] = parse_setting(name, value)
             except InputError as error:
                 raise _in_cell(f"{'G' if name in DECLARED else 'F'}{row}", error.message) from None
         self._picks()
-        return Settings.parse({name: value for _, name, value in self._given} | {"lang": self.lang})
+        return replace(Settings(**parsed), lang=self.lang)
 
     def _picks(self) -> list[Pick]:
         picks = [

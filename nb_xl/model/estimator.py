@@ -103,7 +103,8 @@ class NaiveBayes(ClassifierMixin, BaseEstimator):
         given, y = y, column_or_1d(y, warn=True)
         if len(y) != rows:
             raise InputError("label_count", labels=len(y), rows=rows)
-        labelled = ~pd.isna(np.asarray(given, dtype=object)).ravel() & ~dropped  # among words, NaN has become "nan"
+        labels = pd.Series(np.asarray(given, dtype=object).ravel())  # among words, NaN has become "nan" in y
+        labelled = (labels.notna() & ~labels.isin([""])).to_numpy() & ~dropped
         self.classes_, codes = np.unique(y[labelled], return_inverse=True)
         if y.dtype.kind == "f" and not all(label.is_integer() for label in self.classes_.tolist()):
             low, high = self.classes_[[0, -1]]

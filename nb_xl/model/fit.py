@@ -22,7 +22,10 @@ from nb_xl.table.reading import Reading
 from nb_xl.table.table import Table
 
 _TAKE_CATEGORIES = ("weighted", "mixed", "aode")
-_LEFT_OUT = ("ignored", "empty_column", "constant_column", "constant_in_training", "identifier", "columns_dropped")
+_LEFT_OUT = (
+    *("ignored", "empty_column", "constant_column", "identifier", "date_order", "own_output", "beside_table"),
+    *("constant_in_training", "columns_dropped"),
+)
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,8 @@ class Fitted:
     why: Message
     """Why this variant."""
     findings: list[Finding]
+    rows_weighed: int | None
+    """The rows on which `weighted` learnt its weights, if those are only a sample."""
 
 
 def fit(table: Table, target: Categories, rows: Ints, settings: Settings) -> Fitted:
@@ -51,9 +56,11 @@ def fit(table: Table, target: Categories, rows: Ints, settings: Settings) -> Fit
     textbook = Textbook(y, weights, settings)
     prior = textbook.prior(variant)
     terms: list[Term | Aode]
+    rows_weighed = None
     if variant == "weighted":
         weighted = fit_weighted(prepared.columns, y, weights, settings.random_state)
         prior, terms = weighted.prior, [*weighted.terms]
+        rows_weighed = weighted.rows_weighed if weighted.rows_weighed < len(y) else None
     elif variant == "aode":
         prepared.cut_numbers(settings.aode_bins)
         columns = list(prepared.categorical.values())
@@ -75,7 +82,8 @@ def fit(table: Table, target: Categories, rows: Ints, settings: Settings) -> Fit
         settings.threshold or None,
         textbook.tally if variant == "mixed" else None,
     )
-    return Fitted(model, why, findings + threshold_findings(model) + prepared.findings + textbook.findings)
+    findings += threshold_findings(model) + prepared.findings + textbook.findings
+    return Fitted(model, why, findings, rows_weighed)
 
 
 def prepare(table: Table, rows: Ints, y: Ints, variant: str, settings: Settings) -> tuple[list[Reading], Preparation]:

@@ -16,6 +16,8 @@ _UNIT = re.compile(rf"[^\W{_IDEOGRAPHS}]+(?:'[a-z]+)?|\S")
 """A word of an alphabet; or one Chinese character, or one mark."""
 _HAS_IDEOGRAPH = re.compile(f"[{_IDEOGRAPHS}]")
 _WORD = re.compile(r"\w+(?:'[a-z]+)?")
+_NEGATION = re.compile(rf"(?<!\S)(不|不太|不是|不够|不算|不怎么|没|没有) (?=[{_IDEOGRAPHS}])")
+"""It stays with its word, or 好吃 would be a reason for a bad review."""
 _BREAK = "\0"
 """No n-gram reaches across it, and no tidied text has it."""
 
@@ -36,7 +38,7 @@ def words_of(text: str, tokens: Tokens) -> Iterable[str]:
     if tokens in ("words", "spaces"):
         return units_of(text, tokens)
     text = tidy(text).lower()
-    return " ".join(_jieba(text)).split() if _HAS_IDEOGRAPH.search(text) else _UNIT.findall(text)
+    return _NEGATION.sub(r"\1", " ".join(_jieba(text))).split() if _HAS_IDEOGRAPH.search(text) else _UNIT.findall(text)
 
 
 def _jieba(text: str) -> list[str]:

@@ -11,7 +11,7 @@ from nb_xl.model.steps import PerColumn, Step
 from nb_xl.model.stored import Stored
 from nb_xl.model.terms import Pair, Term
 from nb_xl.model.text import Vocabulary
-from nb_xl.table.cells import Floats, Label
+from nb_xl.table.cells import Floats, Label, spelling
 from nb_xl.table.columns import Column
 from nb_xl.table.match import Layout
 from nb_xl.table.reading import Reading
@@ -50,6 +50,10 @@ class Model(Stored):
     @cached_property
     def layout(self) -> Layout:
         return Layout(self.inputs, self.table_columns, self.target, self.classes)
+
+    @property
+    def positive_name(self) -> str:
+        return "" if self.positive is None else spelling(self.classes[self.positive])
 
     @property
     def has_pairs(self) -> bool:

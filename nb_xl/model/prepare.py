@@ -18,7 +18,7 @@ from nb_xl.table.ranges import quantile_edges
 from nb_xl.table.reading import Reading
 
 MOST_COLUMNS = 5000
-MOST_CELLS = 200_000_000
+MOST_PREPARED_CELLS = 200_000_000
 
 Cutting = Callable[[Texts], list[tuple[Vocabulary, Bags]]]
 
@@ -140,7 +140,7 @@ class Preparation:
     def tokenize(self, cutting: Cutting) -> None:
         cut = {index: cutting(column) for index, column in enumerate(self.columns) if isinstance(column, Texts)}
         for index, ways in cut.items():
-            first, *others = [Message(f"method.{way.tokens}", longest=way.longest) for way, _ in ways]
+            first, *others = [way.described for way, _ in ways]
             how = Message("method.both", first=first, second=others[0]) if others else first
             count = sum(len(way.entries) for way, _ in ways)
             self.findings.append(Finding("tokenized", column=self.columns[index].name, how=how, count=count))
@@ -169,7 +169,7 @@ class Preparation:
 
     @property
     def _most_columns(self) -> int:
-        return min(MOST_COLUMNS, MOST_CELLS // len(self.columns[0].missing))
+        return min(MOST_COLUMNS, MOST_PREPARED_CELLS // len(self.columns[0].missing))
 
 
 def is_binary(values: Floats) -> bool:

@@ -1,4 +1,4 @@
-"""The models of a workbook, as the rows of one sheet. `excel/vba/NbModels.bas` reads the same layout.
+"""The models of a workbook, as the rows of one sheet. `excel/vba/addin/NbModels.bas` reads the same layout.
 
 Row 1 holds the tag and a word to whoever unhides the sheet. Each later row is a model: its name, its checksum, and its
 JSON in as many cells as that needs. The last row is the latest.

@@ -12,8 +12,9 @@ from typing import Any, Literal
 import numpy as np
 
 from nb_xl.model.stored import Stored
-from nb_xl.table.cells import Floats, Ints, Label
+from nb_xl.table.cells import Floats, Ints, Label, spelling
 from nb_xl.table.columns import Bags, Categories, Column, Numbers
+from nb_xl.table.ranges import range_names
 
 _FEW_EDGES = 64
 _FARTHEST = 1e100  # standard deviations; keeps the square finite
@@ -128,6 +129,10 @@ class Axis(Stored):
     def size(self) -> int:
         return len(self._levels) if self.edges is None else len(self.edges) + 1
 
+    @property
+    def names(self) -> list[str]:
+        return list(map(spelling, self.labels or [])) if self.edges is None else range_names(self.edges)
+
     def places(self, columns: Sequence[Column]) -> Ints:
         """Return each row's range or level, and -1 for a blank or a level that is not listed."""
         column = columns[self.column]
@@ -143,6 +148,10 @@ class Pair(Stored):
     first: Axis
     second: Axis
     scores: Floats
+
+    @property
+    def cell_names(self) -> list[str]:
+        return [f"{a} × {b}" for a in self.first.names for b in self.second.names]
 
     @cached_property
     def _table(self) -> Floats:

@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from nb_xl.messages import Message
 from nb_xl.model.grams import Grams, Tokens, Units, units_of
 from nb_xl.model.stored import Stored
 from nb_xl.table.cells import Ints
@@ -30,6 +31,11 @@ class Vocabulary(Stored):
         kept = common[np.sort(np.argsort(having[common], kind="stable")[-most:])]
         vocabulary = cls(tokens, longest, [names[gram] for gram in kept.tolist()])
         return vocabulary, vocabulary._bags(column, counts[:, kept].sorted_indices())
+
+    @property
+    def described(self) -> Message:
+        units = Message(f"method.{self.tokens}")
+        return Message("method.grams", units=units, longest=self.longest) if self.longest > 1 else units
 
     def count(self, column: Column) -> Bags:
         assert isinstance(column, Texts)

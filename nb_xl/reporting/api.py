@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from nb_xl.garbage import collection_paused
-from nb_xl.messages import Speaker, errors_in
+from nb_xl.messages import InputError, Speaker, errors_in
 from nb_xl.progress import Progress, terminal_bar
 from nb_xl.settings import Settings
 from nb_xl.table.cells import Label
@@ -66,6 +66,8 @@ def report(
         shown = stack.enter_context(terminal_bar(say)) if progress else Progress()
         shown.stage("read")
         path = Path(data) if isinstance(data, str | os.PathLike) else None
+        if not path and (sheet or range):
+            raise InputError("no_sheet_in_frame")
         reading = stack.enter_context(ThreadPoolExecutor(1)).submit(read_file, path, sheet, range) if path else None
         # Parsing a workbook leaves the interpreter free, and these take a second to import.
         from nb_xl.reporting.report import write_report

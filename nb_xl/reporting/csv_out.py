@@ -1,6 +1,7 @@
 """Write a CSV file that Excel opens rightly and safely."""
 
 import csv
+import datetime as dt
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -44,4 +45,7 @@ def _field(cell: Any) -> str:
     """An apostrophe goes before text that Excel would run as a formula."""
     if isinstance(cell, str):
         return f"'{cell}" if _FORMULA.match(cell) and parse_number(cell) is None else cell
+    if isinstance(cell, dt.timedelta):  # Python would spell out the days
+        seconds = round(abs(cell.total_seconds()))
+        return "-" * (cell.days < 0) + f"{seconds // 3600}:{seconds // 60 % 60:02}:{seconds % 60:02}"
     return repr(cell).removesuffix(".0") if isinstance(cell, float) else spelling(cell)

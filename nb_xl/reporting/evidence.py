@@ -9,7 +9,7 @@ from nb_xl.reporting import style
 from nb_xl.reporting.figure import Chart
 from nb_xl.reporting.panels import Panel, panels_chart
 from nb_xl.reporting.sheet import Series, Sheet, table_sheet
-from nb_xl.study.evidence import Evidence
+from nb_xl.study.evidence import FactorEvidence
 from nb_xl.study.study import Study
 
 _FACTORS_RANKED, _FACTORS_DRAWN, _LINES_DRAWN = 20, 4, 12
@@ -47,7 +47,7 @@ def evidence_charts(study: Study, say: Speaker) -> list[Chart]:
     ranked = study.evidence[:_FACTORS_RANKED]
     importance = Panel("", [each.name for each in ranked], [100 * each.importance for each in ranked], style.BLUE)
     if len(study.model.classes) == 2:
-        axis = say("column.log_odds", name=style.clip_to_width(study.class_names[study.model.positive or 0], 16))
+        axis = say("column.log_odds", name=style.clip_to_width(study.model.positive_name, 16))
     else:
         axis = say("axis.points")
     panels = [_panel(each, study) for each in ranked[:_FACTORS_DRAWN] if each.lines]
@@ -60,7 +60,7 @@ def evidence_charts(study: Study, say: Speaker) -> list[Chart]:
     ]
 
 
-def _panel(evidence: Evidence, study: Study) -> Panel:
+def _panel(evidence: FactorEvidence, study: Study) -> Panel:
     """A line shows the positive class of two; of more, the one that its counts favour."""
     strength = np.ptp(evidence.points, axis=1) * np.sqrt(evidence.rows)
     drawn = np.sort(np.argsort(-strength, kind="stable")[:_LINES_DRAWN])

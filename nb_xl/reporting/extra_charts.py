@@ -13,7 +13,7 @@ from nb_xl.reporting.evidence import evidence_charts
 from nb_xl.reporting.extra_sheets import CURVE_METRICS
 from nb_xl.reporting.figure import LINE_COLOURS, Chart, add_axes, named_chart
 from nb_xl.reporting.panels import Panel, panels_chart
-from nb_xl.reporting.result_sheets import metric_name
+from nb_xl.reporting.scores import metric_name
 from nb_xl.study.study import Study
 
 _WIDE = (8.8, 4.2)
@@ -43,13 +43,16 @@ def _word_panels(study: Study) -> list[Panel]:
         group = groups.setdefault((word.column, word.code), {})
         if len(group) < _WORDS_DRAWN:
             group[word.word] = word.log_ratio
+    colours = LINE_COLOURS
+    if len(study.model.classes) == 2:  # as on the chart of evidence
+        colours = [style.ORANGE if code == study.model.positive else style.SKY for code in range(2)]
     several = len({column for column, _ in groups}) > 1
     return [
         Panel(
             f"{column} · " * several + study.class_names[code],
             list(words),
             list(words.values()),
-            LINE_COLOURS[code % len(LINE_COLOURS)],
+            colours[code % len(colours)],
         )
         for (column, code), words in groups.items()
     ]

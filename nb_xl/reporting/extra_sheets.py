@@ -5,13 +5,13 @@ from nb_xl.model.steps import Pca, Projection
 from nb_xl.reporting import style
 from nb_xl.reporting.data_sheets import answer_columns
 from nb_xl.reporting.evidence import evidence_sheet
-from nb_xl.reporting.result_sheets import metric_name, score_cell
+from nb_xl.reporting.scores import metric_name, score_cell
 from nb_xl.reporting.sheet import Series, Sheet, table_sheet
 from nb_xl.reporting.threshold_sheet import threshold_sheet
+from nb_xl.study.metrics import HEADLINE_METRICS
 from nb_xl.study.study import Study
 
 CURVE_METRICS = ("accuracy", "macro_f1")
-COMPARED_METRICS = ("accuracy", "macro_f1", "auc", "log_loss")
 
 
 def extra_sheets(study: Study, say: Speaker) -> list[Sheet]:
@@ -67,22 +67,28 @@ def _curve_sheet(study: Study, say: Speaker) -> Sheet:
 
 
 def comparison_sheet(study: Study, say: Speaker) -> Sheet:
-    last = 2 * len(COMPARED_METRICS) + 2
+    last = 2 * len(HEADLINE_METRICS) + 2
     sheet = Sheet(
         say("sheet.comparison"), widths={0: 30, **dict.fromkeys(range(1, last), 13.0), last: 70}, frozen=(1, 1)
     )
-    pairs = [each for key in COMPARED_METRICS for each in (metric_name(key, study, say), say("column.plus_minus"))]
+    pairs = [each for key in HEADLINE_METRICS for each in (metric_name(key, study, say), say("column.plus_minus"))]
     sheet.add_header([say("summary.model"), *pairs, say("column.seconds"), say("word.note")])
     for contender in study.contenders:
-        spreads = [contender.metrics[key] if contender.metrics else None for key in COMPARED_METRICS]
+        spreads = [contender.metrics[key] if contender.metrics else None for key in HEADLINE_METRICS]
         scores = [value for each in spreads for value in ((each.mean, each.deviation) if each else (None, None))]
         is_ours = contender.name == study.model.variant
         remark = contender.remark.render(say.lang) if contender.remark else say("compare.reported") * is_ours
         cells = [*map(score_cell, scores), score_cell(contender.seconds, {"num_format": "0.000"})]
         name = say(f"contender.{contender.name}")
         sheet.add_ruled([(name, style.PROSE), *cells, (remark, style.REMARK)], style.STRONG if is_ours else None)
-    sheet.add_row([(say("compare.method", folds=len(study.folds)), style.REMARK)], last)
+    method = [say("compare.method", folds=len(study.folds)), *comparison_remarks(study, say)]
+    sheet.add_row([(say("word.space").join(method), style.REMARK)], last)
     return sheet
+
+
+def comparison_remarks(study: Study, say: Speaker) -> list[str]:
+    has_text = any(field.reading.kind == "text" for field in study.table.features)
+    return [say("compare.text")] * has_text + [say("compare.weights")] * study.settings.class_weight_auto
 
 
 def _words_sheet(study: Study, say: Speaker) -> Sheet:

@@ -1,5 +1,6 @@
 """Columns that a report and a prediction share: the cells as they were read, and the answers."""
 
+import datetime as dt
 import re
 from collections.abc import Collection
 from typing import Any
@@ -14,6 +15,7 @@ from nb_xl.table.cells import Cell, Cells, Ints, Mask, as_typed, spelling
 from nb_xl.table.numbers import parse_number, plain_numbers
 from nb_xl.table.records import Records
 
+_TIMES = (dt.time, dt.timedelta)
 _BARE_NUMBER = re.compile(r"[\d.,eE +-]+")  # with a sign such as % or ¥ it stays as it was typed
 
 
@@ -25,7 +27,16 @@ def raw_columns(records: Records, numeric: Collection[str]) -> list[Series]:
             _typed(cells, name in numeric, bool(records.decimal_comma))
             for name, cells in zip(records.names, columns, strict=True)
         ]
-    return [Series(name, cells) for name, cells in zip(records.names, columns, strict=True)]
+    return [_with_times_as_numbers(name, cells) for name, cells in zip(records.names, columns, strict=True)]
+
+
+def _with_times_as_numbers(name: str, cells: Cells) -> Series:
+    """Excel holds a time or a duration as a part of a day, in a format that shows it."""
+    types = set(map(type, cells)) if isinstance(cells, list) else set()
+    if types.isdisjoint(_TIMES):
+        return Series(name, cells)
+    days = [parse_number(cell) if isinstance(cell, _TIMES) else cell for cell in cells]
+    return Series(name, days, style.BODY | {"num_format": "[h]:mm:ss" if dt.timedelta in types else "hh:mm:ss"})
 
 
 def _typed(cells: Any, numeric: bool, decimal_comma: bool) -> Cells:

@@ -16,6 +16,7 @@ from nb_xl.reporting.paper import compose
 from nb_xl.reporting.paper.sheet import paper_sheet
 from nb_xl.reporting.repro import write_reproduction
 from nb_xl.reporting.sheet import Sheet
+from nb_xl.reporting.shelf_sheet import shelf_sheet
 from nb_xl.reporting.summary import summary_sheet
 from nb_xl.reporting.xlsx import write_workbook
 from nb_xl.study.study import Study
@@ -64,7 +65,7 @@ def write_report(study: Study, source: str, parent: Path, progress: Progress) ->
                 traced_settings,
                 *extra_sheets(study, say),
                 lambda: paper_sheet(paper, say),
-                replace(result_sheets.shelf_sheet([entry], say), hidden=True),
+                replace(shelf_sheet([entry], say), hidden=True),
             ],
             folder.draft / name,
             folder.draft,

@@ -3,53 +3,20 @@
 import platform
 from collections.abc import Sequence
 from importlib import metadata
-from typing import Any
 
 import numpy as np
 
-from nb_xl.messages import Speaker, formatted
-from nb_xl.model import shelf
+from nb_xl.messages import Speaker
 from nb_xl.reporting import style
 from nb_xl.reporting.figure import Chart
 from nb_xl.reporting.repro import SNAPSHOT
+from nb_xl.reporting.scores import CLASS_COLUMNS, class_scores, metric_cells, metric_headers, score_cell
 from nb_xl.reporting.sheet import Picture, Series, Sheet, table_sheet, text_width, width_in_inches
-from nb_xl.reporting.style import Style
 from nb_xl.settings import DECLARED, spell
 from nb_xl.study.study import Study
 from nb_xl.table.cells import Cell
 
-UNDEFINED = "—"
-CLASS_COLUMNS = ("class", "precision", "recall", "f1", "support", "auc", "ap")
 _LIBRARIES = ("nb_xl", "scikit-learn", "numpy", "scipy", "pandas", "matplotlib", "rjieba", "xlwings")
-
-
-def metric_name(key: str, study: Study, say: Speaker) -> str:
-    positive = "" if study.model.positive is None else study.class_names[study.model.positive]
-    return say(f"metric.{key}", positive=positive)
-
-
-def score_cell(value: float | None, extra: Style | None = None) -> tuple[Cell, Style]:
-    return UNDEFINED if value is None else value, style.SCORE | (extra or {})
-
-
-def interval_text(key: str, study: Study) -> str:
-    return " – ".join(formatted(end, ".3f") for end in study.intervals.get(key, ()))
-
-
-def metric_cells(key: str, study: Study, say: Speaker) -> list[tuple[Cell, Style]]:
-    """Return a metric's name, its value and interval, the majority guess's value, and what the metric means."""
-    averaged = key in ("auc", "ap", "brier") and len(study.model.classes) > 2
-    return [
-        (metric_name(key, study, say), style.PROSE),
-        score_cell(study.result.metrics[key]),
-        (interval_text(key, study), style.CENTRED),
-        score_cell(study.baseline.metrics[key]),
-        (say(f"meaning.{key}_many" if averaged else f"meaning.{key}"), style.REMARK),
-    ]
-
-
-def metric_headers(say: Speaker) -> list[str]:
-    return [say(f"column.{key}") for key in ("metric", "value", "interval", "baseline", "meaning")]
 
 
 def metrics_sheet(study: Study, say: Speaker) -> Sheet:
@@ -76,22 +43,6 @@ def confusion_sheet(study: Study, say: Speaker) -> Sheet:
         sheet.cells[code + 1, code + 1] = counts[code], style.COUNT | style.RULED | style.STRONG
         sheet.cells[len(names) + 1, code + 1] = sum(counts), style.COUNT | style.RULED | bold
     return sheet
-
-
-def class_scores(study: Study, say: Speaker) -> list[list[Any]]:
-    """Return a row of CLASS_COLUMNS for each class, and then for the two averages. None is undefined."""
-    result, rows = study.result, []
-    for code, name in enumerate(study.class_names):
-        curves = result.curves.get(code)
-        occurs = result.support[code] or result.confusion[:, code].any()
-        scores = [float(each[code]) if occurs else None for each in (result.precision, result.recall, result.f1)]
-        rows.append([name, *scores, int(result.support[code]), *((curves.auc, curves.ap) if curves else (None, None))])
-    areas = np.array([[curves.auc, curves.ap] for curves in result.curves.values()])
-    for average, weights in (("macro", None), ("weighted", result.support[list(result.curves)])):
-        scores = [result.metrics[f"{average}_{key}"] for key in ("precision", "recall", "f1")]
-        means = np.average(areas, axis=0, weights=weights).tolist() if len(areas) else [None, None]
-        rows.append([say(f"word.{average}_average"), *scores, len(study.split.test), *means])
-    return rows
 
 
 def class_report_sheet(study: Study, say: Speaker) -> Sheet:
@@ -128,10 +79,7 @@ def settings_sheet(study: Study, data_hash: str, say: Speaker) -> Sheet:
     sheet = Sheet(say("sheet.settings"), widths={0: 24, 1: 36, 2: 96}, frozen=(1, 0))
     sheet.add_header([say(f"column.{key}") for key in ("setting", "value", "meaning")])
     model = study.model
-    used = {
-        "target": model.target,
-        "positive_class": "" if model.positive is None else study.class_names[model.positive],
-    }
+    used = {"target": model.target, "positive_class": model.positive_name}
     rows: list[tuple[str, Cell, str]] = []
     for name, setting in DECLARED.items():
         value = used.get(name, getattr(study.settings, name))
@@ -146,11 +94,4 @@ def settings_sheet(study: Study, data_hash: str, say: Speaker) -> Sheet:
     ]
     for name, value, meaning in rows:
         sheet.add_ruled([(name, style.PROSE), (value, style.PROSE), (meaning, style.REMARK)])
-    return sheet
-
-
-def shelf_sheet(entries: Sequence[shelf.Entry], say: Speaker) -> Sheet:
-    sheet = Sheet(shelf.SHEET, widths={0: 18, 1: 70})
-    for row in shelf.to_rows(entries, say("word.shelf_remark")):
-        sheet.add_row([(text, style.LEFT) for text in row])
     return sheet

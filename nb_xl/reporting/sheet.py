@@ -11,7 +11,7 @@ from nb_xl.reporting import style
 from nb_xl.reporting.style import Style, display_width
 from nb_xl.table.cells import Cell, spelling
 
-MOST_ROWS, MOST_COLUMNS, LONGEST_TEXT = 1_048_576, 16_384, 32_767
+SHEET_COLUMNS, LONGEST_TEXT = 16_384, 32_767
 PIXELS_PER_INCH, _PIXELS_PER_WIDTH = 96, 7
 
 _NONCHARACTERS = dict.fromkeys([0xFFFE, 0xFFFF], "\ufffd")  # XML cannot hold them

@@ -2,15 +2,13 @@
 
 from pathlib import Path
 
-import numpy as np
-
 from nb_xl.messages import Message, Speaker
 from nb_xl.reporting import style
-from nb_xl.reporting.result_sheets import metric_cells, metric_headers
+from nb_xl.reporting.scores import metric_cells, metric_headers
 from nb_xl.reporting.sheet import Sheet
+from nb_xl.study.metrics import HEADLINE_METRICS
 from nb_xl.study.study import Study
 
-_HEADLINE = ("accuracy", "macro_f1", "auc", "log_loss")
 _LAST_COLUMN = 4
 _LABEL = style.PROSE | style.RULED | {"bold": True}
 
@@ -18,7 +16,7 @@ _LABEL = style.PROSE | style.RULED | {"bold": True}
 def verdict(study: Study) -> Message:
     """How good the model is, beside always guessing the commonest class."""
     rows = len(study.split.test)
-    ours, theirs = (int(np.trace(each.confusion)) for each in (study.result, study.baseline))
+    ours, theirs = study.result.right, study.baseline.right
     comparison = "better" if ours > theirs else "same" if ours == theirs else "worse"
     verdict = Message(
         "summary.verdict",
@@ -34,8 +32,8 @@ def verdict(study: Study) -> Message:
     if study.model.threshold is None:
         return verdict
     recall, precision = (study.result.metrics[key] for key in ("recall", "precision"))
-    name = study.class_names[study.model.positive or 0]
-    return Message(
+    name = study.model.positive_name
+    verdict = Message(
         "summary.at_threshold",
         verdict=verdict,
         threshold=study.model.threshold,
@@ -43,13 +41,20 @@ def verdict(study: Study) -> Message:
         recall=recall,
         precision=precision,
     )
+    costs = study.costs
+    return (
+        Message("summary.costs", verdict=verdict, cost=study.settings.miss_cost, costs=costs, name=name)
+        if costs
+        else verdict
+    )
 
 
 def _standing(study: Study) -> Message:
     if (standing := study.standing) is None:
         return Message("summary.unranked")
-    values = standing._asdict() | {"count": len(study.ranking), "other": Message(f"contender.{standing.other}")}
-    return Message("summary.best" if standing.place == 1 else "summary.beaten", **values)
+    return Message(
+        "summary.best" if standing.place == 1 else "summary.beaten", count=len(study.ranking), **standing._asdict()
+    )
 
 
 def summary_sheet(study: Study, source: str, folder: Path, say: Speaker) -> Sheet:
@@ -71,7 +76,7 @@ def summary_sheet(study: Study, source: str, folder: Path, say: Speaker) -> Shee
 
     heading("summary.quality")
     sheet.add_header(metric_headers(say))
-    for key in _HEADLINE:
+    for key in HEADLINE_METRICS:
         sheet.add_ruled(metric_cells(key, study, say))
 
     if study.trials:
@@ -85,6 +90,7 @@ def summary_sheet(study: Study, source: str, folder: Path, say: Speaker) -> Shee
     heading("summary.read_and_used")
     for key, text in _facts(study, source, say).items():
         line(say(f"summary.{key}"), text)
+        sheet.heights[sheet.next_row - 1] += 12 * (key == "features")  # a long name that wraps leaves its line short
     if study.evidence:
         shares = [Message("word.share", name=each.name, share=each.importance) for each in study.evidence[:5]]
         pairs = say("summary.pairs") * study.model.has_pairs

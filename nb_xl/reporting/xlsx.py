@@ -9,9 +9,10 @@ import xlsxwriter
 
 from nb_xl.messages import InputError
 from nb_xl.reporting.long_tables import stream_tables
-from nb_xl.reporting.sheet import MOST_COLUMNS, MOST_ROWS, Sheet
+from nb_xl.reporting.sheet import SHEET_COLUMNS, Sheet
 from nb_xl.reporting.splice import splice
 from nb_xl.reporting.worksheet import add_sheet
+from nb_xl.table.limits import MOST_ROWS
 
 
 def write_workbook(
@@ -37,6 +38,6 @@ def write_workbook(
 
 def _fitting(sheet: Sheet) -> Sheet:
     width = max(sheet.widths, default=0) + 1
-    if sheet.next_row > MOST_ROWS or width > MOST_COLUMNS:
+    if sheet.next_row > MOST_ROWS or width > SHEET_COLUMNS:
         raise InputError("sheet_overflow", sheet=sheet.name, rows=sheet.next_row, columns=width)
     return sheet

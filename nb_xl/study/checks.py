@@ -24,7 +24,7 @@ def check_result(split: Split, result: Evaluation, baseline: Evaluation, thresho
         findings.append(Finding("small_test_set", rows=len(split.test), step=1 / len(split.test)))
     # A threshold gives up accuracy on purpose, so the model is then judged by how it ranks the rows.
     ranks_well = threshold and (result.metrics["auc"] or 0) > USEFUL_AUC
-    if np.trace(result.confusion) <= np.trace(baseline.confusion) and not ranks_well:
+    if result.right <= baseline.right and not ranks_well:
         findings.append(
             Finding("no_better_than_majority", ours=result.metrics["accuracy"], theirs=baseline.metrics["accuracy"])
         )

@@ -26,7 +26,7 @@ from nb_xl.study.metrics import Metrics, evaluate
 from nb_xl.table.columns import Bags, Column
 from nb_xl.table.table import Table
 
-MOST_ROWS = {"logistic": 100_000, "forest": 10_000, "boosting": 50_000, "svm": 3_000}
+RIVAL_ROWS = {"logistic": 100_000, "forest": 10_000, "boosting": 50_000, "svm": 3_000}
 """What each rival trains on at most, within a fold."""
 _TOKENS_FOR_BOOSTING = 300  # it takes no sparse input
 
@@ -35,15 +35,15 @@ def compare(
     table: Table, folds: list[Fold], settings: Settings, positive: int | None, progress: Progress
 ) -> list[Contender]:
     contenders = []
-    for name in progress.through("compare", [*VARIANTS, *MOST_ROWS]):
+    for name in progress.through("compare", [*VARIANTS, *RIVAL_ROWS]):
         try:
             if name in VARIANTS:
                 trials = [run_fold(table, fold, replace(settings, nb_variant=name)) for fold in folds]
                 results, remark = [(trial.metrics, trial.seconds) for trial in trials], None
             else:
                 results = [_run_rival(name, table, fold, settings, positive) for fold in folds]
-                sampled = max(len(fold.train) for fold in folds) > MOST_ROWS[name]
-                remark = Message("compare.sampled", rows=MOST_ROWS[name]) if sampled else None
+                sampled = max(len(fold.train) for fold in folds) > RIVAL_ROWS[name]
+                remark = Message("compare.sampled", rows=RIVAL_ROWS[name]) if sampled else None
         except InputError as error:
             contenders.append(Contender(name, remark=Message("compare.not_applicable", reason=error.message)))
         else:
@@ -56,7 +56,7 @@ def _run_rival(name: str, table: Table, fold: Fold, settings: Settings, positive
     """A rival gets what it usually does: blanks filled, numbers standardised, categories one-hot, text as tf-idf."""
     start = time.perf_counter()
     codes, seed = table.target.codes, settings.random_state
-    train = stratified_sample(codes, fold.train, MOST_ROWS[name] / len(fold.train), seed)
+    train = stratified_sample(codes, fold.train, RIVAL_ROWS[name] / len(fold.train), seed)
     most_tokens = _TOKENS_FOR_BOOSTING if name == "boosting" else settings.text_max_tokens
     usual = Settings(missing="mean", scaling="standard", one_hot="true", text_max_tokens=most_tokens)
     usual = replace(usual, text_tokens=settings.text_tokens, text_ngram=settings.text_ngram)

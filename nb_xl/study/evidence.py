@@ -8,18 +8,18 @@ import numpy as np
 from nb_xl.messages import Speaker
 from nb_xl.model.explain import Factor, factors
 from nb_xl.model.predict import Prediction
-from nb_xl.model.terms import Axis, Curve, Pair, Words
+from nb_xl.model.terms import Curve, Pair, Words
 from nb_xl.model.weighted.evidence import centred
 from nb_xl.table.cells import Floats, Ints, spelling
 from nb_xl.table.columns import Bags, Categories, Column, Numbers, readable
-from nb_xl.table.ranges import cut, quantile_edges, range_names
+from nb_xl.table.ranges import cut, quantile_edges
 
 _RANGES = 8
 MOST_LINES = 60
 
 
 @dataclass(frozen=True)
-class Evidence:
+class FactorEvidence:
     """A line for each range, level or token of one factor."""
 
     name: str
@@ -47,14 +47,14 @@ class Evidence:
         return centred(np.log(self.counts / shares + len(shares)))  # as if each line had a few more rows, as all are
 
 
-def evidence(training: Prediction, y: Ints, say: Speaker) -> list[Evidence]:
+def evidence(training: Prediction, y: Ints, say: Speaker) -> list[FactorEvidence]:
     """Return the factors, the most important first. `y` holds the rows' classes."""
     found, sizes, all_factors = [], np.bincount(y), factors(training)
     for factor in all_factors:
         points = centred(factor.contribution(training.prepared))
         movement = float(np.abs(points - points.mean(axis=0)).mean())
         if isinstance(factor.columns[0], Bags):
-            found.append(Evidence(factor.name, movement, *_by_token(factor, training.prepared, y), sizes))
+            found.append(FactorEvidence(factor.name, movement, *_by_token(factor, training.prepared, y), sizes))
             continue
         if len(factor.columns) > 1:
             names = [column.name for column in factor.columns]
@@ -68,7 +68,7 @@ def evidence(training: Prediction, y: Ints, say: Speaker) -> list[Evidence]:
         means = sums[kept] / counts[kept].sum(axis=1, keepdims=True)
         is_ordered = [type(column) for column in factor.columns] == [Numbers]
         found.append(
-            Evidence(factor.name, movement, [lines[at] for at in kept], counts[kept], means, sizes, is_ordered)
+            FactorEvidence(factor.name, movement, [lines[at] for at in kept], counts[kept], means, sizes, is_ordered)
         )
     total = sum(each.importance for each in found) or 1
     return sorted(
@@ -81,7 +81,7 @@ def _lines(factor: Factor, prepared: Sequence[Column], say: Speaker) -> tuple[In
     term, column = factor.terms[0], factor.columns[0]
     if isinstance(term, Pair):
         first, second = term.first.places(prepared), term.second.places(prepared)
-        names = [f"{a} × {b}" for a in axis_names(term.first) for b in axis_names(term.second)]
+        names = term.cell_names
         return np.where(np.minimum(first, second) < 0, len(names), first * term.second.size + second), names
     if isinstance(column, Numbers):
         column = _ranges(
@@ -89,10 +89,6 @@ def _lines(factor: Factor, prepared: Sequence[Column], say: Speaker) -> tuple[In
         )
     assert isinstance(column, Categories)
     return column.codes % (len(column.keys) + 1), [*map(spelling, column.labels), say("word.blank")]
-
-
-def axis_names(axis: Axis) -> list[str]:
-    return list(map(spelling, axis.labels or [])) if axis.edges is None else range_names(axis.edges)
 
 
 def _edges(column: Numbers, curve: Curve | None) -> Floats:

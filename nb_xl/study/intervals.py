@@ -11,7 +11,8 @@ Z = 1.959964
 _DRAWS = 1000
 
 
-def intervals(result: Evaluation, truth: Ints, log_proba: Floats, seed: int) -> dict[str, Interval]:
+def intervals(result: Evaluation, truth: Ints, log_proba: Floats, seed: int) -> tuple[dict[str, Interval], bool]:
+    """Return them, and whether that of the AUC is DeLong's. Failing that, it counts as a share of the rarest class."""
     metrics = {name: value for name, value in result.metrics.items() if value is not None}
     losses = -np.maximum(log_proba[np.arange(len(truth)), truth], np.log(LEAST_PROBABILITY))
     found = {
@@ -19,12 +20,16 @@ def intervals(result: Evaluation, truth: Ints, log_proba: Floats, seed: int) -> 
         "macro_f1": _macro_f1(result.confusion, seed),
         "log_loss": _positive_mean(losses),
     }
+    delong = None
     if "auc" in metrics:
-        found["auc"] = _auc(metrics["auc"], list(result.curves), truth, log_proba)
-    return {name: (min(low, metrics[name]), max(high, metrics[name])) for name, (low, high) in found.items()}
+        delong = _delong(metrics["auc"], list(result.curves), truth, log_proba)
+        found["auc"] = delong or wilson(min(metrics["auc"], 1), int(result.support[list(result.curves)].min()))
+    widened = {name: (min(low, metrics[name]), max(high, metrics[name])) for name, (low, high) in found.items()}
+    return widened, delong is not None
 
 
 def wilson(share: float, rows: int) -> Interval:
+    """SciPy's takes only a whole number of successes, which an AUC is not."""
     centre, spread = share + Z**2 / (2 * rows), Z * (share * (1 - share) / rows + Z**2 / (4 * rows**2)) ** 0.5
     return max((centre - spread) / (1 + Z**2 / rows), 0), min((centre + spread) / (1 + Z**2 / rows), 1)
 
@@ -50,8 +55,8 @@ def _macro_f1(confusion: Ints, seed: int) -> Interval:
     return float(low), float(high)
 
 
-def _auc(auc: float, classes: list[int], truth: Ints, log_proba: Floats) -> Interval:
-    """DeLong's variance, on the logit scale. A perfect ranking has none, and counts as a share of the rarest class."""
+def _delong(auc: float, classes: list[int], truth: Ints, log_proba: Floats) -> Interval | None:
+    """On the logit scale. None where the variance is zero, as that of a perfect ranking is."""
     influence = np.zeros(len(truth))
     for code in classes:
         scores = log_odds(log_proba, code)
@@ -63,7 +68,7 @@ def _auc(auc: float, classes: list[int], truth: Ints, log_proba: Floats) -> Inte
             influence[side] += sign * (beaten - beaten.mean()) / len(beaten) / len(classes)
     error = float(np.sqrt(influence @ influence))
     if error < 1e-12 or not 0 < auc < 1:
-        return wilson(min(auc, 1), int(np.bincount(truth)[classes].min()))
+        return None
     odds = auc / (1 - auc) * np.exp(np.array([-Z, Z]) * error / (auc * (1 - auc)))
     low, high = (odds / (1 + odds)).tolist()
     return low, high

@@ -9,6 +9,7 @@ from nb_xl.table.cells import Floats, Ints
 
 Metrics = dict[str, float | None]
 
+HEADLINE_METRICS = ("accuracy", "macro_f1", "auc", "log_loss")
 CALIBRATION_BINS = 10
 SMALLEST_BIN = 10
 LEAST_PROBABILITY = np.finfo(float).eps  # the log loss takes no probability to be smaller
@@ -56,6 +57,10 @@ class Evaluation:
     metrics: Metrics
 
     @property
+    def right(self) -> int:
+        return int(np.trace(self.confusion))
+
+    @property
     def support(self) -> Ints:
         return self.confusion.sum(axis=1)
 
@@ -93,7 +98,10 @@ def majority_guess(train: Ints, truth: Ints, positive: int | None) -> Evaluation
 
 
 def log_odds(log_proba: Floats, code: int) -> Floats:
-    """Probabilities saturate at 0 and 1 and would tie; log-odds keep the rows in order."""
+    """Probabilities saturate at 0 and 1 and would tie; log-odds keep the rows in order.
+
+    SciPy's logsumexp would take two to ten times as long.
+    """
     others = np.delete(log_proba, code, axis=1)
     largest = others.max(axis=1)
     return log_proba[:, code] - largest - np.log(np.exp(others - largest[:, None]).sum(axis=1))

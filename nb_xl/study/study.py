@@ -15,7 +15,7 @@ from nb_xl.model.steps import Projection
 from nb_xl.progress import Progress
 from nb_xl.settings import Settings
 from nb_xl.study.checks import check_against_weighted, check_calibration, check_result
-from nb_xl.study.evidence import Evidence, evidence
+from nb_xl.study.evidence import FactorEvidence, evidence
 from nb_xl.study.folds import (
     DEFAULT_FOLDS,
     Contender,
@@ -34,7 +34,7 @@ from nb_xl.study.leaks import check_leaks
 from nb_xl.study.metrics import Evaluation, evaluate, majority_guess
 from nb_xl.study.split import Split, split_rows
 from nb_xl.study.table_checks import check_table
-from nb_xl.study.threshold import Mistakes, training_mistakes
+from nb_xl.study.threshold import Costs, Mistakes, training_mistakes
 from nb_xl.study.words import TellingWord, telling_words
 from nb_xl.table.cells import spelling
 from nb_xl.table.table import Table
@@ -49,7 +49,8 @@ class Standing(NamedTuple):
 
     place: int
     ours: Spread
-    other: str
+    others: list[Message]
+    """The names of all that share the best mean."""
     theirs: Spread
 
 
@@ -68,8 +69,11 @@ class Study:
     """Both on the test rows; the baseline always guesses the commonest class."""
     intervals: dict[str, Interval]
     findings: list[Finding]
-    evidence: list[Evidence]
+    evidence: list[FactorEvidence]
     words: list[TellingWord]
+    auc_by_delong: bool
+    """Whether the AUC's interval rests on DeLong's variance, which a perfect ranking does not have."""
+    rows_weighed: int | None
     mistakes: Mistakes | None = None
     folds: Sequence[Fold] = ()
     trials: Sequence[Trial] = ()
@@ -95,8 +99,17 @@ class Study:
             return None
         ours = accuracies[variant]
         place = 1 + sum((each.mean or 0) > (ours.mean or 0) + TIE for each in accuracies.values())
-        other = next((name for name in accuracies if name != variant), variant)
-        return Standing(place, ours, other, accuracies[other])
+        rest = {name: each for name, each in accuracies.items() if name != variant} or accuracies
+        theirs = next(iter(rest.values()))
+        best = [name for name, each in rest.items() if (each.mean or 0) >= (theirs.mean or 0) - TIE]
+        return Standing(place, ours, [Message(f"contender.{name}") for name in best], theirs)
+
+    @property
+    def costs(self) -> Costs | None:
+        if not self.settings.miss_cost:
+            return None
+        test = self.split.test
+        return Costs.of(self.prediction.take(test), self.table.target.codes[test], self.settings.miss_cost)
 
     @property
     def inputs_by_kind(self) -> dict[str, list[str]]:
@@ -159,6 +172,7 @@ def run_study(table: Table, settings: Settings, progress: Progress) -> Study:
     if model.variant == "aode":
         findings.append(Finding("no_explanations"))
     shown = stratified_sample(target.codes, split.train, _ROWS_FOR_EVIDENCE / len(split.train), settings.random_state)
+    found, auc_by_delong = intervals(result, truth, log_proba, settings.random_state)
     study = Study(
         table,
         settings,
@@ -168,12 +182,14 @@ def run_study(table: Table, settings: Settings, progress: Progress) -> Study:
         prediction,
         result,
         baseline,
-        intervals(result, truth, log_proba, settings.random_state),
+        found,
         findings,
         []
         if model.variant == "aode"
         else evidence(prediction.take(shown), target.codes[shown], Speaker(settings.lang)),
         telling_words(prediction.inputs, target, split.train, settings),
+        auc_by_delong,
+        fitted.rows_weighed,
         mistakes,
     )
     return _with_folds(study, progress)
@@ -181,8 +197,9 @@ def run_study(table: Table, settings: Settings, progress: Progress) -> Study:
 
 def _as_for(model: Model, settings: Settings) -> Settings:
     """Return settings under which a fit on other rows has the model's variant, positive class and threshold."""
-    positive = "" if model.positive is None else spelling(model.classes[model.positive])
-    return replace(settings, nb_variant=model.variant, positive_class=positive, threshold=model.threshold or 0)
+    return replace(
+        settings, nb_variant=model.variant, positive_class=model.positive_name, threshold=model.threshold or 0
+    )
 
 
 def _with_folds(study: Study, progress: Progress) -> Study:

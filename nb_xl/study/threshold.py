@@ -1,11 +1,12 @@
 """What each threshold would have cost on the training rows, each predicted by a model that had not seen it."""
 
 from dataclasses import dataclass
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from nb_xl.model.fit import fit
-from nb_xl.model.predict import predict_table
+from nb_xl.model.predict import Prediction, predict_table
 from nb_xl.progress import Progress
 from nb_xl.settings import Settings
 from nb_xl.study.folds import DEFAULT_FOLDS, Fold, make_folds
@@ -30,6 +31,23 @@ class Mistakes:
 
     def cheapest(self, miss_cost: float) -> float:
         return float(THRESHOLDS[self.costs(miss_cost).argmin()])
+
+
+class Costs(NamedTuple):
+    """The test rows' total cost, in false alarms, under four rules."""
+
+    ours: float
+    likeliest: float
+    never: float
+    always: float
+
+    @classmethod
+    def of(cls, prediction: Prediction, truth: Ints, miss_cost: float) -> Self:
+        positive = prediction.model.positive
+        rules = prediction.codes == positive, prediction.log_proba.argmax(axis=1) == positive, False, True
+        return cls(
+            *(float(np.where(truth == positive, miss_cost * np.logical_not(called), called).sum()) for called in rules)
+        )
 
 
 def training_mistakes(table: Table, train: Ints, settings: Settings, positive: int, progress: Progress) -> Mistakes:

@@ -14,7 +14,7 @@ from nb_xl.table.cells import CELL_TYPES, Cell, Cells, Ints, Mask, Repeats
 from nb_xl.table.grid import as_cells
 
 _FEW_ROWS = 64  # packing them would take longer than it saves
-_LEAST_NUMBER = -(2**30)  # a source may give its errors as whole numbers below this
+LEAST_NUMBER = -(2**30)  # a source may give its errors as whole numbers below this
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ class Block:
 def _packed(cells: list[Any], convert: Callable[[Any], Cell]) -> tuple[Cells, Mask]:
     try:  # msgspec checks the types three times as fast as Python can list them
         values = np.fromiter(msgspec.convert(cells, list[float | None]), float, len(cells))
-        if not (values < _LEAST_NUMBER).any():
+        if not (values < LEAST_NUMBER).any():
             return values, values == values
     except msgspec.ValidationError:
         pass

@@ -16,7 +16,7 @@ Mask = NDArray[np.bool_]
 
 Cell = str | float | bool | dt.date | dt.time | dt.timedelta | None
 Cells = list[Cell] | Floats
-"""One column as it was read. An array, with NaN for a blank, comes from a numeric column of a DataFrame."""
+"""One column as it was read. One that holds only numbers may be an array, with NaN for a blank."""
 
 Label = str | float | bool
 CELL_TYPES = frozenset([str, float, bool, type(None), dt.date, dt.datetime, dt.time, dt.timedelta])

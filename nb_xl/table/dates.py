@@ -21,6 +21,16 @@ _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _MONTH_NAMED = re.compile(rf"(?:\d\d?\.?[ -]{_MONTH}\.?|{_MONTH}\.? \d\d?),?[ -]\d\d(?:\d\d)?{_TIME}", re.IGNORECASE)
 
 
+class _FixedCentury(parser.parserinfo):
+    """A year of two digits is from 1950 to 2049. dateutil's own range moves with the clock, and reaches far ahead."""
+
+    def convertyear(self, year: int, century_specified: bool = False) -> int:
+        return year if century_specified or year >= 100 else 1950 + (year - 50) % 100
+
+
+_PARSER = parser.parser(_FixedCentury())
+
+
 def parse_date(cell: Cell, day_first: bool = False) -> float | None:
     """Return the day number of a cell, or None. `day_first` settles only what could be read both ways."""
     if isinstance(cell, str) and len(cell) <= 40:
@@ -42,7 +52,7 @@ def _parse_text(text: str, day_first: bool) -> dt.datetime | None:
     if found := _YEAR_AND_MONTH.fullmatch(text):
         return dt.datetime(int(found[1]), int(found[2]), 1)
     if _YEAR_LAST.fullmatch(text) or _MONTH_NAMED.fullmatch(text):
-        return parser.parse(text, dayfirst=day_first, ignoretz=True)
+        return _PARSER.parse(text, dayfirst=day_first, ignoretz=True)
     return None
 
 

@@ -4,7 +4,7 @@ import csv
 import io
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from itertools import dropwhile, islice
 from pathlib import Path
 
 import charset_normalizer
@@ -15,7 +15,7 @@ from nb_xl.table.disk import opened
 from nb_xl.table.grid import Grid, as_cells
 
 _ENCODINGS = ["utf_8", "gb18030", "utf_16", "cp1252"]
-_DELIMITERS = "\t;,|"
+_DELIMITERS, _NO_DELIMITER = "\t;,|", "\x1f"
 _SAMPLE_BYTES = 2**20
 _BLOCK_CELLS = 400_000
 _FEWEST_BLOCK_ROWS = 700  # the first block must hold the header, and the rows that it is told from
@@ -114,10 +114,17 @@ def _lines(text: io.TextIOWrapper, path: Path) -> Iterator[str]:
 
 
 def _delimiter(text: str) -> str:
-    """Return the delimiter that cuts the most lines into the same number of fields."""
+    """Return the delimiter that cuts the most lines into the same number of fields.
+
+    One that cuts neither the first line, nor most from some line on, is punctuation in a single column of text.
+    """
 
     def regularity(delimiter: str) -> int:
         rows = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
-        return max(Counter(len(row) for row in islice(rows, 200) if len(row) > 1).values(), default=0)
+        widths = [len(row) for row in islice(rows, 200) if row]
+        from_first_cut = list(dropwhile(lambda width: width == 1, widths))
+        cut = Counter(width for width in widths if width > 1)
+        is_table = from_first_cut == widths or cut.total() > max(len(from_first_cut) / 2, 1)
+        return max(cut.values(), default=0) * is_table
 
-    return max(_DELIMITERS, key=regularity)
+    return max(_NO_DELIMITER + _DELIMITERS, key=regularity)

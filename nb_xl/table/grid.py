@@ -8,6 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from xlsxwriter.utility import xl_cell_to_rowcol, xl_col_to_name
 
 from nb_xl.messages import InputError
 from nb_xl.table.cells import CELL_TYPES, Cell, Mask
@@ -20,12 +21,11 @@ _AREA = re.compile(r"([A-Z]{1,3})([1-9]\d*)?:([A-Z]{1,3})([1-9]\d*)?")
 
 def column_letters(number: int) -> str:
     """1 gives A, 27 gives AA."""
-    rest, letter = divmod(number - 1, 26)
-    return (column_letters(rest) if rest else "") + chr(ord("A") + letter)
+    return xl_col_to_name(int(number) - 1)
 
 
 def column_number(letters: str) -> int:
-    return sum((ord(letter) - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
+    return xl_cell_to_rowcol(f"{letters}1")[1] + 1
 
 
 def address(row: int, column: int) -> str:

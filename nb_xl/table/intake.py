@@ -15,7 +15,7 @@ from nb_xl.table.match import Layout
 from nb_xl.table.records import Records
 
 
-class Tally:
+class Abridged:
     """A list of which only the start is kept, since a message shows no more."""
 
     def __init__(self) -> None:
@@ -48,7 +48,7 @@ class Intake:
         """The place in a block's cells of each column that the model reads."""
         self.used = body.named | np.isin(np.arange(len(likely)), self.inputs)
         """The table's columns, as far as the blocks so far show."""
-        self._asides = {code: Tally() for code in ("totals_rows", "repeated_header", "note_rows")}
+        self._asides = {code: Abridged() for code in ("totals_rows", "repeated_header", "note_rows")}
         self._end: int | None = None
         self._more_follows = self._after_gap = False
         self.count = 0
@@ -68,9 +68,9 @@ class Intake:
             rows = rows[rows + top < self._end]
         totals, notes = self.layout.asides(body.block, self.inputs.tolist())
         found = [*totals, *body.flagged_totals()], body.repeats(rows), notes
-        for tally, each in zip(self._asides.values(), found, strict=True):
+        for aside_rows, each in zip(self._asides.values(), found, strict=True):
             aside = np.isin(rows, each)
-            tally.add((rows[aside] + top).tolist())
+            aside_rows.add((rows[aside] + top).tolist())
             rows = rows[~aside]
         self.used = body.used(rows) | self.columns(body)
         self.count += len(rows)
@@ -86,7 +86,7 @@ class Intake:
         return [
             *self.heading.findings,
             *[Finding("second_table", row=self._end)] * self._more_follows,
-            *(Finding(code, rows=tally.listed()) for code, tally in self._asides.items() if tally.count),
+            *(Finding(code, rows=aside_rows.listed()) for code, aside_rows in self._asides.items() if aside_rows.count),
         ]
 
 

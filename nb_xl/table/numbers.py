@@ -25,7 +25,7 @@ _DECORATED = re.compile(
 _WITH_POINT = re.compile(r"(?:[1-9]\d{0,2}(?:[,' ]\d{3})+|0|[1-9]\d*)(?:\.\d*)?|\.\d+")
 _WITH_COMMA = re.compile(r"(?:[1-9]\d{0,2}(?:[.' ]\d{3})+|0|[1-9]\d*)(?:,\d+)?")
 _CODE = re.compile(r"0\d+|\d{16,}")
-_CLOCK = re.compile(r"(\d{1,3}):([0-5]\d)(?::([0-5]\d))?(?: ?([AaPp])[Mm])?")
+_CLOCK = re.compile(r"(\d{1,3}|\d{4,6}(?=:\d\d:)):([0-5]\d)(?::([0-5]\d))?(?: ?([AaPp])[Mm])?")
 _ACCOUNTING_ZERO = re.compile(rf"{_CURRENCY} ?-|- ?{_CURRENCY}")
 _UNIT = re.compile(rf"{_CURRENCY}?[\d.,' +-]*\d ?([^\d\s.,+-]\D{{0,11}})")
 _NOT_PLAIN = re.compile(r"[^\d.eE+\n-]|\n[+-]?(?:0\d|\d{16,}\n)", re.ASCII)

@@ -20,6 +20,8 @@ DATE_SERIALS = (10_000, 80_000)  # 1927 to 2119: in a date column, such a number
 
 
 class Reading(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """Its fields' names are part of the stored format."""
+
     name: str
     kind: Kind
     decimal_comma: bool = False

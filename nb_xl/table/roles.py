@@ -40,7 +40,9 @@ _MEASURE_HEADER = re.compile(
     "|年龄|时长|小时|天数|月数|分数|成绩|剂量|价格|金额|体重|身高|温度",
     re.IGNORECASE,
 )
-_PREDICTED_HEADERS = tuple(map(name_key, locale.in_every_language("column.predicted")))
+_PREDICTED_HEADERS = set(map(name_key, locale.in_every_language("column.predicted")))
+_REASONS_HEADERS = set(map(name_key, locale.in_every_language("column.reasons")))
+_REPEAT_NUMBER = re.compile(r" \(\d+\)$")
 _PROBABILITY_HEADER = re.compile(r"P\(.+\)")
 
 
@@ -62,15 +64,9 @@ def choose_target(records: Records, wanted: str, passed_over: set[int]) -> tuple
 
 def bystanders(records: Records) -> dict[int, Finding]:
     """Return the columns that are no part of the data: our own predictions, and notes beside the table."""
-    found = {}
     names = records.names
-    probabilities = [name for name in names if _PROBABILITY_HEADER.fullmatch(name)]
-    for index, name in enumerate(names):
-        if name in records.computed or (
-            any(name_key(each) in _PREDICTED_HEADERS for each in names if probabilities)
-            and (name in probabilities or name_key(name) in _PREDICTED_HEADERS)
-        ):
-            found[index] = Finding("own_output", column=name)
+    ours = records.computed | _answers_among(names)
+    found = {index: Finding("own_output", column=name) for index, name in enumerate(names) if name in ours}
     gaps = [place + 1 for place, (a, b) in enumerate(pairwise(records.column_numbers)) if b > a + 1]
     for start, end in reversed(list(pairwise([*gaps, len(names)]))):
         block = [as_list(cells) for cells in records.columns[start:end]]
@@ -78,6 +74,15 @@ def bystanders(records: Records) -> dict[int, Finding]:
             break
         found |= {index: Finding("beside_table", column=names[index]) for index in range(start, end)}
     return found
+
+
+def _answers_among(names: list[str]) -> set[str]:
+    """Our predictions are known by a class and probabilities together, as either alone may be the user's."""
+    keys = {name: name_key(_REPEAT_NUMBER.sub("", name)) for name in names}
+    probabilities = {name for name in names if _PROBABILITY_HEADER.fullmatch(name)}
+    if not probabilities or _PREDICTED_HEADERS.isdisjoint(keys.values()):
+        return set()
+    return probabilities | {name for name, key in keys.items() if key in _PREDICTED_HEADERS | _REASONS_HEADERS}
 
 
 def names_an_identifier(header: str) -> bool:

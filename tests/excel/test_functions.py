@@ -100,3 +100,13 @@ def test_many_rows_in_one_call_get_what_each_gets_alone(study):
 
     assert together == alone
     assert len(set(map(tuple, together))) > 2
+
+
+def test_classify_does_not_take_true_for_the_one_that_it_saw_before():
+    x = [[float(n)] for n in (1, 2, 3, 1, 2, 8, 9, 7, 8, 9)]
+
+    answers = [
+        functions.classify([[no]] * 5 + [[yes]] * 5, x, [[8.0]])[1][1] for no, yes in ((0.0, 1.0), (False, True))
+    ]
+
+    assert list(map(repr, answers)) == ["1.0", "True"]

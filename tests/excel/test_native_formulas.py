@@ -222,3 +222,12 @@ def test_the_threshold_sheet_follows_the_costs_and_a_typed_threshold(office, tmp
     assert shown() == expected(0.7, 8)
     assert audit(result.workbook) == []
     document.close(True)
+
+
+def test_a_level_keeps_its_own_columns_spelling_on_the_scorecard():
+    data = blobs(60, classes=2).assign(state=["IN", "OR", "OR"] * 20, way=["in", "out"] * 30)
+    model = study_of(data).model
+
+    sheet = scorecard_sheet(predict_grid(model, grid_of(rows_of(data))), SAY)
+
+    assert [set(values) for values, _ in sheet.tables[-1][2][5:7]] == [{"IN", "OR"}, {"in", "out"}]

@@ -7,7 +7,7 @@ import numpy as np
 from nb_xl.model.terms import Curve, Term
 from nb_xl.model.weighted.evidence import Role, centred, expected_counts, log_ratio
 from nb_xl.model.weighted.folds import FOLDS, Folds, Singles, without_each_fold
-from nb_xl.model.weighted.ranges import Grid, pool_by_class, simplify
+from nb_xl.model.weighted.ranges import Bins, pool_by_class, simplify
 from nb_xl.table.cells import Floats
 from nb_xl.table.columns import Numbers
 
@@ -38,7 +38,7 @@ class CurveEvidence:
 
     def __init__(self, index: int, column: Numbers, folds: Folds) -> None:
         self._index = index
-        self.grid, cells = Grid.cut(column.values, _MOST_CELLS)
+        self.grid, cells = Bins.cut(column.values, _MOST_CELLS)
         self._low = float(self.grid.lowest[self.grid.cell_at(_TAIL)].clip(-_LIMIT, _LIMIT))
         self._high = float(self.grid.highest[self.grid.cell_at(1 - _TAIL)].clip(-_LIMIT, _LIMIT))
         tables = _tables(folds.count(cells, len(self.grid.sizes) + 1), self.grid.ranks)

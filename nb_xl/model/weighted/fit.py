@@ -27,6 +27,8 @@ class Weighted:
     prior: Floats
     """On the log scale."""
     terms: list[Term]
+    rows_weighed: int
+    """The size of the sample."""
 
 
 # The products are small and many. On a busy machine, BLAS's threads wait for each other and take fifty times as long.
@@ -56,7 +58,7 @@ def fit_weighted(columns: Sequence[Column], y: Ints, weights: Floats, seed: int)
         term for each, share in zip(evidence, _shares(evidence, fitted), strict=True) for term in each.terms(share)
     ]
     prior = fitted.prior + np.log(np.bincount(y, weights) / sizes)
-    return Weighted(prior - np.logaddexp.reduce(prior), terms)
+    return Weighted(prior - np.logaddexp.reduce(prior), terms, len(folds.sample))
 
 
 def _evidence(index: int, column: Column, folds: Folds) -> Evidence:

@@ -9,7 +9,7 @@ import numpy as np
 from nb_xl.model.terms import Axis, Pair, Term
 from nb_xl.model.weighted.evidence import Role, centred, log_ratio
 from nb_xl.model.weighted.folds import FOLDS, Folds, Singles, without_each_fold
-from nb_xl.model.weighted.ranges import Grid
+from nb_xl.model.weighted.ranges import Bins
 from nb_xl.table.cells import Floats, Ints
 from nb_xl.table.columns import Categories, Column, Numbers
 
@@ -103,7 +103,7 @@ def _axis(index: int, column: Column, ranges: int) -> Axis:
     assert isinstance(column, Numbers)
     if column.missing.all():
         return Axis(index, edges=np.empty(0))
-    grid, _ = Grid.cut(column.values, ranges)
+    grid, _ = Bins.cut(column.values, ranges)
     return Axis(index, edges=grid.edges(np.arange(1, len(grid.sizes))))
 
 

@@ -10,7 +10,7 @@ from nb_xl.table.cells import Floats, Ints, Mask
 
 
 @dataclass(frozen=True)
-class Grid:
+class Bins:
     """Narrow ranges, the cells, that hold about equally many training values."""
 
     lowest: Floats

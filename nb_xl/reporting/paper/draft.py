@@ -40,6 +40,10 @@ class Draft:
     def sentence(self, key: str, /, **values: Any) -> str:
         return self.say(key, cite=_Marker(self._cite), math=_Marker(partial(mark, "math")), **values)
 
+    def listed(self, items: Sequence[str]) -> str:
+        *others, last = items
+        return self.say("paper.and", others=self.say("word.comma").join(others), last=last) if others else last
+
     def heading(self, name: str, level: int = 2) -> None:
         self._section, self._subsection = (
             (self._section + 1, 0) if level == 1 else (self._section, self._subsection + 1)

@@ -8,6 +8,7 @@ _WEIGHTED_SUM = "sₖ(x) = bₖ + ", Over("∑", "j", Over("∑", "m", "wⱼₘ�
 FORMULAS: dict[str, Math] = {
     "bayes": ("P(cₖ|x) = ", Fraction("P(cₖ) P(x|cₖ)", Over("∑", "l", "P(cₗ) P(x|cₗ)"))),
     "prior": ("P(cₖ) = ", Fraction("nₖ", "n")),
+    "equal_prior": ("P(cₖ) = ", Fraction("1", "K")),
     "smoothed_prior": ("P(cₖ) = ", Fraction("nₖ + α", "n + αK")),
     "independence": ("P(x|cₖ) = ", Over("∏", "j", "P(xⱼ|cₖ)")),
     "gaussian": (

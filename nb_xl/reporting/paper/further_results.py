@@ -3,11 +3,11 @@
 from itertools import groupby
 
 from nb_xl.messages import Speaker
-from nb_xl.reporting.extra_sheets import COMPARED_METRICS
 from nb_xl.reporting.paper.blocks import Entry, Share
 from nb_xl.reporting.paper.draft import Draft
-from nb_xl.reporting.result_sheets import metric_name
+from nb_xl.reporting.scores import metric_name
 from nb_xl.study.folds import Spread
+from nb_xl.study.metrics import HEADLINE_METRICS
 from nb_xl.study.study import TIE, Study
 
 _FEATURES_LISTED, _FEATURES_NAMED, _WORDS_LISTED = 10, 3, 8
@@ -30,7 +30,7 @@ def _validation(draft: Draft, study: Study) -> None:
     say, spreads = draft.say, study.validation
     rows = [
         [metric_name(key, study, say), each.mean, each.deviation, *each.extremes]
-        for key in COMPARED_METRICS
+        for key in HEADLINE_METRICS
         if (each := spreads[key]).mean is not None
     ]
     header = [say(f"column.{key}") for key in ("metric", "mean", "deviation")] + [
@@ -72,7 +72,7 @@ def comparison(draft: Draft, study: Study) -> None:
     say = draft.say
     ran = {each.name: each for each in study.contenders}
     rows: list[list[Entry]] = [
-        [say(f"contender.{name}"), *(_plus_minus(metrics[key], say) for key in COMPARED_METRICS)]
+        [say(f"contender.{name}"), *(_plus_minus(metrics[key], say) for key in HEADLINE_METRICS)]
         for name, _ in ranking
         if (metrics := ran[name].metrics)
     ]
@@ -82,7 +82,7 @@ def comparison(draft: Draft, study: Study) -> None:
         for name, _ in ranking
         if (remark := ran[name].remark)
     ]
-    header = [say("summary.model"), *(metric_name(key, study, say) for key in COMPARED_METRICS)]
+    header = [say("summary.model"), *(metric_name(key, study, say) for key in HEADLINE_METRICS)]
     table = draft.table("comparison", header, rows, say("word.space").join(notes))
     figure = draft.figure("model_comparison")
     draft.heading("comparison")
@@ -96,9 +96,8 @@ def comparison(draft: Draft, study: Study) -> None:
 def _standing(draft: Draft, study: Study) -> list[str]:
     if len(study.ranking) < 2 or not study.standing:
         return []
-    place, ours, other, theirs = study.standing
-    names = {"name": draft.say(f"contender.{study.model.variant}"), "other": draft.say(f"contender.{other}")}
-    values = {"place": place, "ours": ours, "theirs": theirs, **names}
+    place, ours, _, theirs = study.standing
+    values = study.standing._asdict() | {"name": draft.say(f"contender.{study.model.variant}")}
     gap = abs((ours.mean or 0) - (theirs.mean or 0))
     if gap <= TIE:
         return [draft.sentence("result.tied", **values)]
@@ -121,11 +120,19 @@ def features(draft: Draft, study: Study) -> None:
         table = draft.table("importance", header, [[each.name, Share(each.importance)] for each in ranked], note)
         named = [say("paper.share", name=each.name, share=each.importance) for each in ranked[:_FEATURES_NAMED]]
         figure = draft.figure("feature_importance")
-        draft.paragraph(sentence("result.importance", table=table, figure=figure, named=say("word.comma").join(named)))
+        draft.paragraph(sentence("result.importance", table=table, figure=figure, named=draft.listed(named)))
+    only_text = list(study.inputs_by_kind) == ["text"]
     if ranked and draft.has_figure("feature_evidence"):
-        draft.paragraph(sentence("result.evidence", figure=draft.figure("feature_evidence")))
+        draft.paragraph(
+            sentence(
+                "result.token_evidence" if only_text else "result.evidence", figure=draft.figure("feature_evidence")
+            )
+        )
     if study.words:
-        draft.paragraph(sentence("result.words", table=_words_table(draft, study), figure=draft.figure("top_words")))
+        draft.paragraph(
+            sentence("result.words", table=_words_table(draft, study), figure=draft.figure("top_words")),
+            sentence("result.whole_words") if study.settings.text_tokens == "auto" else "",
+        )
 
 
 def _words_table(draft: Draft, study: Study) -> str:

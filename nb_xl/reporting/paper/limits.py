@@ -18,9 +18,11 @@ def limits(draft: Draft, study: Study) -> None:
         if others := [finding.values["column"] for finding in alike[_MOST_OF_A_KIND:]]:
             found.append(sentence("paper.likewise", columns=others))
     draft.paragraph(*found)
-    is_relaxed = study.model.variant in ("weighted", "aode")
+    assumption = sentence("paper.assumption")
+    if study.model.variant in ("weighted", "aode"):
+        assumption = sentence("paper.relaxed_assumption") if len(study.model.inputs) > 2 else ""
     draft.paragraph(
-        sentence("paper.relaxed_assumption" if is_relaxed else "paper.assumption"),
+        assumption,
         "" if study.trials else sentence("paper.one_split"),
         sentence("paper.reach"),
     )

@@ -8,6 +8,7 @@ import numpy as np
 import nb_xl
 from nb_xl import locale
 from nb_xl.messages import Finding, Message
+from nb_xl.reporting.extra_sheets import comparison_remarks
 from nb_xl.reporting.paper.blocks import Share
 from nb_xl.reporting.paper.draft import Draft
 from nb_xl.reporting.paper.model_section import show_formula
@@ -17,12 +18,15 @@ from nb_xl.study.study import Study
 def data(draft: Draft, study: Study) -> None:
     say, sentence, split = draft.say, draft.sentence, study.split
     rows, unused = len(split.train) + len(split.test), study.unused_columns
-    kinds = [say(f"feature_kind.{kind}", count=len(names), names=names) for kind, names in study.inputs_by_kind.items()]
+    kinds = [
+        say("paper.of_kind", kind=Message(f"feature_kind.{kind}"), count=len(names), names=names)
+        for kind, names in study.inputs_by_kind.items()
+    ]
     draft.heading("data")
     draft.paragraph(
         sentence("paper.sample", rows=rows, target=study.model.target, classes=len(study.model.classes)),
         *_told(draft, study, "origin"),
-        sentence("paper.features", count=len(study.model.inputs), kinds=say("word.semicolon").join(kinds)),
+        sentence("paper.features", kinds=draft.listed(kinds)),
         sentence("paper.unused", count=len(unused), names=unused) if unused else "",
     )
     codes, size = study.table.target.codes, len(study.model.classes)
@@ -75,6 +79,8 @@ def _entry_name(finding: Finding, study: Study) -> str | None:
             return "clipped" if values["columns"] else None
         case "scaled":
             return settings.scaling if values["count"] else None
+        case "selected" if settings.feature_select == "variance" and values["judged"] and not values["count"]:
+            return "variance_none"
         case "selected":
             return settings.feature_select if values["judged"] else None
         case "projected":
@@ -83,23 +89,27 @@ def _entry_name(finding: Finding, study: Study) -> str | None:
 
 
 def evaluation(draft: Draft, study: Study) -> None:
-    sentence, positive = draft.sentence, study.model.positive
+    sentence, positive = draft.sentence, study.model.positive_name
     has_auc = "auc" in study.intervals
     draft.heading("evaluation")
     show_formula(draft, "scores")
     draft.paragraph(
         sentence("paper.measures"),
         sentence("paper.one_against_rest") if len(study.model.classes) > 2 else "",
-        "" if positive is None else sentence("paper.positive", name=study.class_names[positive]),
+        positive and sentence("paper.positive", name=positive),
         sentence("paper.intervals"),
-        sentence("paper.auc_interval") if has_auc else "",
+        sentence("paper.auc_interval" if study.auc_by_delong else "paper.auc_fallback") if has_auc else "",
         sentence("paper.baseline", name=study.commonest_class),
     )
     if study.folds:
         draft.paragraph(
             sentence("paper.folds", count=len(study.folds)),
             sentence("paper.curve_method", count=len(study.curve)) if study.curve else "",
-            sentence("paper.compare_method") if study.contenders else "",
+            *(_comparison(draft, study) if study.contenders else ()),
         )
     versions = {"ours": nb_xl.__version__, "sklearn": metadata.version("scikit-learn")}
     draft.paragraph(sentence("paper.software", python=platform.python_version(), **versions))
+
+
+def _comparison(draft: Draft, study: Study) -> list[str]:
+    return [draft.say("paper.compare_method"), draft.say("paper.compare_inputs"), *comparison_remarks(study, draft.say)]

@@ -8,6 +8,8 @@ from nb_xl.reporting.paper.draft import Draft
 from nb_xl.reporting.paper.formulas import FORMULAS
 from nb_xl.study.study import Study
 
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
 
 def show_formula(draft: Draft, name: str, **values: Any) -> None:
     """Lead up to it, show it, and explain its symbols."""
@@ -29,14 +31,17 @@ def model(draft: Draft, study: Study) -> None:
     formulas = _formulas(study)
     pairs = sum(isinstance(term, Pair) for term in study.model.terms)
     variance = draft.say("paper.sample_variance" if settings.sample_variance else "paper.plain_variance")
+    floor = _in_powers(settings.var_smoothing)
+    sample = draft.say("paper.subsample", rows=study.rows_weighed) if study.rows_weighed else ""
     for name in formulas:
-        show_formula(draft, name, settings=settings, pairs=pairs, variance=variance)
+        show_formula(draft, name, settings=settings, pairs=pairs, variance=variance, floor=floor, sample=sample)
         if name.startswith("weighted"):
             draft.paragraph(*(sentence(f"paper.evidence_{kind}") for kind in _weighted_kinds(study)))
-    threshold, positive = study.model.threshold, study.class_names[study.model.positive or 0]
+    threshold, positive = study.model.threshold, study.model.positive_name
+    weighting = "paper.weighted_prior" if variant == "weighted" else "paper.weighted_classes"
     table = draft.table("parameters", [draft.say("column.setting"), draft.say("heading.value")], _rows(draft, study))
     draft.paragraph(
-        sentence("paper.weighted_classes" if settings.class_weight_auto else "paper.unweighted_classes"),
+        sentence(weighting if settings.class_weight_auto else "paper.unweighted_classes"),
         sentence("paper.threshold_rule", name=positive, threshold=threshold) if threshold else sentence("paper.rule"),
         sentence("paper.threshold_by_cost", cost=settings.miss_cost) if settings.chooses_threshold else "",
         sentence("paper.parameters", table=table),
@@ -45,7 +50,8 @@ def model(draft: Draft, study: Study) -> None:
 
 def _formulas(study: Study) -> list[str]:
     variant, kinds = study.model.variant, set(map(type, study.model.terms))
-    start = ["bayes", "smoothed_prior" if study.settings.smooth_prior else "prior"]
+    prior = "smoothed_prior" if study.settings.smooth_prior else "prior"
+    start = ["bayes", "equal_prior" if study.settings.class_weight_auto else prior]
     match variant:
         case "weighted":
             return ["weighted_pairs" if Pair in kinds else "weighted", "softmax", "loss"]
@@ -73,10 +79,10 @@ def _rows(draft: Draft, study: Study) -> list[list[Entry]]:
     values = {
         "variant": say(f"contender.{model.variant}"),
         "alpha": is_smoothed and f"{settings.alpha:g}",
-        "var_smoothing": "gaussian" in formulas and f"{settings.var_smoothing:g}",
+        "var_smoothing": "gaussian" in formulas and _in_powers(settings.var_smoothing),
         "aode_min_frequency": "aode" in formulas and f"{settings.aode_min_frequency:,}",
         "class_weights": say("paper.balanced" if settings.class_weight_auto else "paper.equal"),
-        "positive": model.positive is not None and study.class_names[model.positive],
+        "positive": model.positive_name or None,
         "threshold": model.threshold and f"{model.threshold:g}",
         "train": f"{len(study.split.train):,}",
         "test": f"{len(study.split.test):,}",
@@ -84,3 +90,9 @@ def _rows(draft: Draft, study: Study) -> list[list[Entry]]:
         "seed": f"{settings.random_state}",
     }
     return [[say(f"parameter.{name}"), value] for name, value in values.items() if isinstance(value, str)]
+
+
+def _in_powers(number: float) -> str:
+    """1e-09 is how a program writes it."""
+    digits, _, power = f"{number:g}".partition("e")
+    return f"{digits}×10{str(int(power)).translate(_RAISED)}".removeprefix("1×") if power else digits

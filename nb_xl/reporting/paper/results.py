@@ -4,7 +4,7 @@ import numpy as np
 
 from nb_xl.reporting.paper.blocks import Entry, Share
 from nb_xl.reporting.paper.draft import Draft
-from nb_xl.reporting.result_sheets import CLASS_COLUMNS, class_scores, interval_text, metric_name
+from nb_xl.reporting.scores import CLASS_COLUMNS, class_scores, interval_text, metric_name
 from nb_xl.reporting.style import display_width
 from nb_xl.study.study import Study
 
@@ -26,7 +26,7 @@ def overall(draft: Draft, study: Study) -> None:
         return sentence(f"result.{key}", value=ours[key], low=low, high=high, baseline=theirs[key], **more)
 
     rows = len(study.split.test)
-    right, guessed = (int(np.trace(each.confusion)) for each in (study.result, study.baseline))
+    right, guessed = study.result.right, study.baseline.right
     is_clear = guessed / rows < study.intervals["accuracy"][0]
     lead = "clear" if is_clear else "unclear" if right > guessed else "same" if right == guessed else "behind"
     draft.heading("overall")
@@ -35,6 +35,7 @@ def overall(draft: Draft, study: Study) -> None:
         sentence(f"result.{lead}", baseline=theirs["accuracy"], points=abs(right - guessed) / rows * 100),
         *(measured(key) for key in ("macro_f1", "auc", "log_loss") if key in study.intervals),
         sentence("result.threshold_trade") if study.model.threshold else "",
+        sentence("result.costs", cost=study.settings.miss_cost, costs=costs) if (costs := study.costs) else "",
     )
 
 

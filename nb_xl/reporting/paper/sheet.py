@@ -15,7 +15,7 @@ from nb_xl.reporting.paper.blocks import (
     pieces,
 )
 from nb_xl.reporting.paper.maths import on_one_line
-from nb_xl.reporting.result_sheets import score_cell
+from nb_xl.reporting.scores import score_cell
 from nb_xl.reporting.sheet import Picture, Sheet, width_in_inches
 from nb_xl.reporting.style import Style
 from nb_xl.table.cells import Cell

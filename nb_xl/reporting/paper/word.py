@@ -25,11 +25,11 @@ from nb_xl.reporting.paper.blocks import (
 )
 from nb_xl.reporting.paper.omml import omml
 from nb_xl.reporting.paper.word_styles import TEXT_WIDTH, element, empty_document
-from nb_xl.reporting.result_sheets import UNDEFINED
+from nb_xl.reporting.scores import UNDEFINED
 from nb_xl.reporting.style import display_width
 
 _NOT_IN_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
-_CHARACTERS_ACROSS = 86
+_CHARACTERS_ACROSS = 90
 _ROWS_KEPT_TOGETHER = 16
 _NUMBER_WIDTH = Cm(1.3)
 _THICK, _THIN = 12, 6  # in eighths of a point

@@ -26,7 +26,7 @@ class Computed(NamedTuple):
     look: style.Style = style.CENTRED
 
 
-class Block(NamedTuple):
+class TableColumn(NamedTuple):
     """One column of one of the model's tables."""
 
     letters: str
@@ -58,11 +58,11 @@ class Card:
         self.helpers.append(Computed(self.say("scorecard.helper", name=name), formula, values))
         return in_row(self.first_helper + len(self.helpers) - 1)
 
-    def table(self, title: str, columns: Sequence[Series]) -> list[Block]:
+    def table(self, title: str, columns: Sequence[Series]) -> list[TableColumn]:
         """Add a table to the right of the last. One without a title goes on from that one."""
         left = self.next_column + bool(title and self.next_column)
         self.sheet.cells[TABLES_TOP, left] = title, style.LEFT | {"bold": True}
         self.sheet.next_row = TABLES_TOP + 1
         self.sheet.add_table(columns, left)
         self.next_column, self.bottom = left + len(columns), max(self.bottom, self.sheet.next_row)
-        return [Block(column_letters(left + place + 1), len(each.values)) for place, each in enumerate(columns)]
+        return [TableColumn(column_letters(left + place + 1), len(each.values)) for place, each in enumerate(columns)]

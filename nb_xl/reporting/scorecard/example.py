@@ -5,7 +5,7 @@ import numpy as np
 from nb_xl.model.predict import Prediction
 from nb_xl.model.terms import Gaussian, Lookup
 from nb_xl.reporting import style
-from nb_xl.reporting.scorecard.card import TABLES_TOP, Block, Card
+from nb_xl.reporting.scorecard.card import TABLES_TOP, Card, TableColumn
 from nb_xl.reporting.sheet import Formula, Series
 from nb_xl.table.cells import Cell, spelling
 from nb_xl.table.columns import Categories
@@ -24,7 +24,9 @@ def add_example(card: Card, one_row: Prediction) -> None:
     likelihoods = np.exp([model.prior, *(term.score(one_row.prepared)[0] for term in terms)])
     products = likelihoods.prod(axis=0)
     product_row = _FIRST_ROW + len(likelihoods)
-    results = [Block(column_letters(_COMMON_COLUMNS + 3 * code + 3), len(likelihoods)) for code in range(len(products))]
+    results = [
+        TableColumn(column_letters(_COMMON_COLUMNS + 3 * code + 3), len(likelihoods)) for code in range(len(products))
+    ]
     evidence = "+".join(f"{block.letters}{product_row}" for block in results)
 
     values: list[Cell] = [say("word.blank") if column.missing[0] else column.shown().tolist()[0] for column in columns]

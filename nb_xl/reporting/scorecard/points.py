@@ -8,10 +8,9 @@ import numpy as np
 from nb_xl.model.explain import Factor
 from nb_xl.model.terms import Axis, Curve, Gaussian, Linear, Pair, Term
 from nb_xl.reporting import style
-from nb_xl.reporting.scorecard.card import POINTS, Block, Card
+from nb_xl.reporting.scorecard.card import POINTS, Card, TableColumn
 from nb_xl.reporting.scorecard.symbols import Level, Symbol, Value
 from nb_xl.reporting.sheet import Series
-from nb_xl.study.evidence import axis_names
 from nb_xl.table.cells import Floats
 from nb_xl.table.ranges import range_names
 
@@ -91,7 +90,7 @@ class Points:
 
     def _pair(self, name: str, pair: Pair) -> list[str]:
         first, second = self._place(name, pair.first), self._place(name, pair.second)
-        names = [f"{a} × {b}" for a in axis_names(pair.first) for b in axis_names(pair.second)]
+        names = pair.cell_names
         scores = self._by_lane(pair.scores.reshape(len(names), -1))
         _, *blocks = self.card.table(name, [Series(self.card.say("column.line"), names, _NUMBER), *scores])
         return [
@@ -115,7 +114,7 @@ class Points:
         return self.card.helper(title, f'IF({symbol.cell}="",0,{_range_of(symbol.cell, starts)})', places)
 
 
-def _range_of(cell: str, starts: Block) -> str:
+def _range_of(cell: str, starts: TableColumn) -> str:
     """Return a formula for the place of a number's range, from 1. The first start is no number."""
     if starts.length == 1:
         return "1"

@@ -1,6 +1,8 @@
 """Lay the scorecard out: the model's tables on top, and beneath them a row of formulas for each row of the data."""
 
 import re
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,6 +12,7 @@ from nb_xl.model.column_steps import OneHot
 from nb_xl.model.decision import threshold_findings
 from nb_xl.model.explain import factors
 from nb_xl.model.model import COUNT_VARIANTS, Model
+from nb_xl.model.predict import Prediction
 from nb_xl.model.steps import PerColumn, Projection
 from nb_xl.model.terms import Lookup
 from nb_xl.reporting import style
@@ -22,9 +25,11 @@ from nb_xl.reporting.scorecard.points import Points
 from nb_xl.reporting.scorecard.symbols import Level, Symbol, input_symbol, literal, through_step
 from nb_xl.reporting.sheet import Formula, Series, Sheet
 from nb_xl.table.cells import Label, spelling
-from nb_xl.table.columns import Categories
+from nb_xl.table.columns import Categories, Column
 from nb_xl.table.dates import date_of
 from nb_xl.table.grid import address
+
+Spellings = dict[str, dict[str, Label]]
 
 MOST_FORMULAS = 2_000_000
 _LONGEST_FORMULA = 8192
@@ -65,10 +70,10 @@ def scorecard_sheet(predicted: Predicted, say: Speaker) -> Sheet:
     ]
     classes, prior = card.table(say("scorecard.classes"), columns)
 
-    labels = _level_labels(model)
+    labels = _level_labels(prediction)
     places = model.layout.places(predicted.given)
     inputs = [
-        input_symbol(card, reading, column, in_row(place), labels)
+        input_symbol(card, reading, column, in_row(place), labels[column.name])
         for reading, column, place in zip(model.inputs, prediction.inputs, places, strict=True)
     ]
     symbols = inputs
@@ -104,14 +109,21 @@ def scorecard_sheet(predicted: Predicted, say: Speaker) -> Sheet:
     return sheet
 
 
-def _level_labels(model: Model) -> dict[str, Label]:
-    parts = [*model.terms, *(each for step in model.steps if isinstance(step, PerColumn) for each in step.steps)]
-    return {
-        key: label
-        for part in parts
-        if isinstance(part, Lookup | OneHot)
-        for key, label in zip(part.keys, part.labels, strict=True)
-    }
+def _level_labels(prediction: Prediction) -> Spellings:
+    """Return the model's own spelling of each level, by column and key."""
+    found: Spellings = defaultdict(dict)
+
+    def note(parts: Sequence[object], columns: Sequence[Column]) -> None:
+        for part in parts:
+            if isinstance(part, Lookup | OneHot):
+                found[columns[part.column].name].update(zip(part.keys, part.labels, strict=True))
+
+    columns = prediction.inputs
+    for step in prediction.model.steps:
+        note(step.steps if isinstance(step, PerColumn) else (), columns)
+        columns = step.apply(columns)
+    note(prediction.model.terms, columns)
+    return found
 
 
 def _answers(predicted: Predicted, card: Card, inputs: list[Symbol], first_total: int, classes: str) -> list[Computed]:
@@ -139,7 +151,7 @@ def _answers(predicted: Predicted, card: Card, inputs: list[Symbol], first_total
     ]
 
 
-def _add_rows(predicted: Predicted, card: Card, computed: list[Computed], labels: dict[str, Label]) -> None:
+def _add_rows(predicted: Predicted, card: Card, computed: list[Computed], labels: Spellings) -> None:
     sheet, say, rows = card.sheet, card.say, predicted.rows
     if (
         len(rows) * len(computed) > MOST_FORMULAS
@@ -174,7 +186,7 @@ def _cached(value: Any) -> Any:
     return "" if value is None or value != value else value
 
 
-def _data_columns(predicted: Predicted, labels: dict[str, Label]) -> list[Series]:
+def _data_columns(predicted: Predicted, labels: Spellings) -> list[Series]:
     """The input's columns. A cell that the model reads holds what was understood of it, as formulas parse far less."""
     prediction, model = predicted.prediction, predicted.prediction.model
     columns = raw_columns(predicted.given, [])
@@ -182,7 +194,7 @@ def _data_columns(predicted: Predicted, labels: dict[str, Label]) -> list[Series
         model.inputs, prediction.inputs, model.layout.places(predicted.given), strict=True
     ):
         if isinstance(column, Categories):
-            known = [labels.get(key, label) for key, label in zip(column.keys, column.labels, strict=True)]
+            known = [labels[column.name].get(key, label) for key, label in zip(column.keys, column.labels, strict=True)]
             clean = np.array(
                 [*(spelling(each) if isinstance(each, bool) else each for each in known), None], dtype=object
             )[column.codes].tolist()

@@ -9,7 +9,7 @@ import numpy as np
 from nb_xl.model import column_steps as steps
 from nb_xl.model.steps import Keep, PerColumn, Products, Step
 from nb_xl.reporting import style
-from nb_xl.reporting.scorecard.card import Block, Card
+from nb_xl.reporting.scorecard.card import Card, TableColumn
 from nb_xl.reporting.sheet import Formula, Series
 from nb_xl.table.cells import Ints, Label, spelling
 from nb_xl.table.columns import Categories, Column, Numbers
@@ -61,7 +61,7 @@ def input_symbol(card: Card, reading: Reading, column: Column, cell: str, labels
     known = replace(column, keys=list(reading.levels), labels=[labels.get(key, key) for key in reading.levels])
     places = column.recode({key: place for place, key in enumerate(reading.levels)}, count) % (count + 2)
 
-    def match(names: Block) -> str:
+    def match(names: TableColumn) -> str:
         """EXACT, because MATCH and COUNTIF would take * and ? for wildcards."""
         shown = [spelling(label) for label in known.labels]
         formulas = [
@@ -89,7 +89,7 @@ def _quoted(text: str) -> str:
     return '"' + text[:255].replace('"', '""') + '"'
 
 
-def _level(card: Card, known: Categories, places: Ints, find: Callable[[Block], str]) -> Level:
+def _level(card: Card, known: Categories, places: Ints, find: Callable[[TableColumn], str]) -> Level:
     others = [card.say("word.other"), card.say("word.blank")]
 
     @cache

@@ -366,7 +366,7 @@ def test_a_perfect_result_names_its_interval_and_all_that_share_its_place():
     assert "was zero here" in text
     assert "rests on DeLong" not in text
     assert re.search(r"ranked 1st .* shared that place \(.*Random forest", text)
-    assert "They received all usable features" in text
+    assert "four received all usable features" in text
     assert "tf-idf" not in text
 
 

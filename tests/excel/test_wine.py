@@ -17,7 +17,7 @@ from nb_xl.excel import functions
 from nb_xl.excel.places import ADDIN, TEMPLATE
 from nb_xl.model import store
 from tests.conftest import ROOT, needs
-from tests.helpers import rows_of, sample, study_of, write_csv
+from tests.helpers import audit, rows_of, sample, study_of, write_csv
 from tests.rig.interpreter import server_command
 
 USER = "张 三"
@@ -117,7 +117,9 @@ def test_the_doctor_finds_each_fault_and_a_second_install_mends_the_addin_and_sp
 
 
 def test_a_report_made_on_windows_predicts_alike_through_com_and_by_the_command(windows, tmp_path):
-    windows.run("wine", rf"{SCRIPTS}\python.exe", "-m", "nb_xl", "demo", "--out", windows_path(tmp_path))
+    windows.run(
+        "wine", rf"{SCRIPTS}\python.exe", "-m", "nb_xl", "demo", "--set=word=true", "--out", windows_path(tmp_path)
+    )
     [model] = tmp_path.glob("朴素贝叶斯分析结果_*/model.json")
     header, *rows = rows_of(sample())
     data = write_csv(tmp_path / "new.csv", [header, *rows])
@@ -137,6 +139,7 @@ def test_a_report_made_on_windows_predicts_alike_through_com_and_by_the_command(
 
     by_command = pd.read_csv(tmp_path / "out.csv")["预测类别"].tolist()
     assert len(list(model.parent.glob("*.png"))) >= 8
+    assert audit(next(model.parent.glob("*.docx"))) == []
     assert unknown[0][0] == "send model"
     assert whole == [["ok", ""], *([0, label] for label in by_command)]
     assert one[1:] == [[0, by_command[48]]]

@@ -112,4 +112,6 @@ def evaluation(draft: Draft, study: Study) -> None:
 
 
 def _comparison(draft: Draft, study: Study) -> list[str]:
-    return [draft.say("paper.compare_method"), draft.say("paper.compare_inputs"), *comparison_remarks(study, draft.say)]
+    has_columns = any(field.reading.kind != "text" for field in study.table.features)
+    keys = ["compare_method", "compare_inputs", *["compare_columns"] * has_columns]
+    return [*(draft.say(f"paper.{key}") for key in keys), *comparison_remarks(study, draft.say)]

@@ -119,7 +119,7 @@ class _Charts:
 
     @property
     def _legend_room(self) -> float:
-        return self.label_room * 0.9 + 0.9
+        return max(self.label_room * 0.9 + 0.9, 1.3)
 
     def _unit_square(self, figure: Figure, x: str, y: str) -> Axes:
         axes = add_axes(figure, right=0.3 if self.binary else self._legend_room + 0.6)

@@ -112,3 +112,10 @@ def test_the_macs_scripts_make_the_environment_once_take_a_mirror_and_remove_it(
     assert asked == [["venv", "--clear"], *each_time, *each_time, ["nb_xl", "uninstall"]]
     assert "--index-url https://mirror.example.invalid/simple " in (tmp_path / "asked").read_text()
     assert not (home / ".nb_xl").exists()
+
+
+def test_the_doctor_names_a_library_that_does_not_load(monkeypatch, capsys):
+    monkeypatch.setitem(sys.modules, "noto_cjk_sans_otc", None)
+
+    assert cli.main(["doctor"]) == 1
+    assert "noto_cjk_sans_otc" in capsys.readouterr().out

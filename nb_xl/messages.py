@@ -109,7 +109,7 @@ def _abridged(name: str) -> str:
 def _rendered(value: object, lang: str) -> object:
     if isinstance(value, Message):
         return value.render(lang)
-    if not isinstance(value, list | tuple) or hasattr(value, "_fields"):  # a named tuple is read by its fields
+    if not isinstance(value, list | tuple):
         return value
     items = [item.render(lang) if isinstance(item, Message) else _abridged(str(item)) for item in value[:LISTED_ITEMS]]
     listed = locale.template("word.comma", lang).join(items)

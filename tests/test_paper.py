@@ -3,6 +3,7 @@
 import importlib
 import re
 import zipfile
+from dataclasses import astuple
 from decimal import ROUND_HALF_UP, Decimal
 from xml.etree import ElementTree
 
@@ -353,7 +354,7 @@ def test_the_cost_of_the_test_rows_stands_beside_that_of_simpler_rules():
     ours, likeliest = (each.result.confusion[0, 1] + 5 * each.result.confusion[1, 0] for each in (study, plain_study))
     negatives, positives = study.result.support
 
-    assert study.costs == (ours, likeliest, 5 * positives, negatives)
+    assert astuple(study.costs) == (ours, likeliest, 5 * positives, negatives)
     assert f"总代价为 {ours}；不设阈值时是 {likeliest}" in verdict(study).render("zh")
     assert f"总代价为{ours}；取概率最大的类别时为{likeliest}" in prose(paper_of(sample(), miss_cost=5))
 

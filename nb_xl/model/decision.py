@@ -37,6 +37,6 @@ def class_named(name: str, names: list[str]) -> int:
 
 def threshold_findings(model: Model) -> list[Finding]:
     """A row may get the class that is the less likely, so wherever a threshold decides, we say so."""
-    if model.threshold is None:
+    if model.threshold is None or model.positive is None:
         return []
     return [Finding("threshold", name=model.positive_name, threshold=model.threshold)]

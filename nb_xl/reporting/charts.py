@@ -1,7 +1,6 @@
 """The charts of a Study."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -79,12 +78,11 @@ class _Charts:
 
     def _chart(self, name: str, draw: Callable[[Figure], None], size: tuple[float, float] = SIZE) -> Chart:
         chart = named_chart(name, draw, self.say, size)
-        title = chart.title
         if not self.binary and (name in ("roc", "pr") or (name == "calibration" and not self.pale)):
-            title = self.say("chart.one_against_rest", title=title)
+            chart = chart.qualified("one_against_rest", self.say)
         if len(self.codes) < len(self.names):
-            title = self.say("chart.largest_only", title=title, count=len(self.codes))
-        return replace(chart, title=title)
+            chart = chart.qualified("largest_only", self.say, count=len(self.codes))
+        return chart
 
     def _tick_room(self, side: float) -> float:
         """The height that the class names take under a matrix: one line, unless they must be slanted."""

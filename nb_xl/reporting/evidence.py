@@ -1,7 +1,5 @@
 """The sheet and the charts of the columns' importance and evidence."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from nb_xl.messages import Speaker
@@ -53,7 +51,7 @@ def evidence_charts(study: Study, say: Speaker) -> list[Chart]:
     panels = [_panel(each, study) for each in ranked[:_FACTORS_DRAWN] if each.lines]
     ranking = panels_chart("feature_importance", [importance], say("axis.importance"), say)
     if len(ranked) < len(study.evidence):
-        ranking = replace(ranking, title=say("chart.top_only", title=ranking.title, count=len(ranked)))
+        ranking = ranking.qualified("top_only", say, count=len(ranked))
     return [
         ranking,
         *([panels_chart("feature_evidence", panels, axis, say, say("axis.bars_and_marks"))] if panels else []),

@@ -4,10 +4,10 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import matplotlib
 from matplotlib import font_manager
@@ -59,6 +59,10 @@ class Chart:
     draw: Callable[[Figure], None]
     size: tuple[float, float] = SIZE
     """In inches."""
+
+    def qualified(self, key: str, say: Speaker, **values: object) -> Self:
+        """Return the chart with a remark added to its title."""
+        return replace(self, title=say(f"chart.{key}", title=self.title, **values))
 
 
 def named_chart(name: str, draw: Callable[[Figure], None], say: Speaker, size: tuple[float, float] = SIZE) -> Chart:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple, Self
 
 from matplotlib.figure import Figure
@@ -90,7 +89,7 @@ def panels_chart(name: str, panels: Sequence[Panel], axis: str, say: Speaker, ke
         figure.text(0.5, 0.2 / figure.get_figheight(), key, ha="center", va="center", fontsize=9)
 
     chart = named_chart(name, draw, say, (sum(widths), sum(heights) + 0.5 + foot))
-    return chart if is_whole else replace(chart, title=say("chart.first_only", title=chart.title, count=len(panels)))
+    return chart if is_whole else chart.qualified("first_only", say, count=len(panels))
 
 
 def _clipped(name: str) -> str:

@@ -41,12 +41,9 @@ def verdict(study: Study) -> Message:
         recall=recall,
         precision=precision,
     )
-    costs = study.costs
-    return (
-        Message("summary.costs", verdict=verdict, cost=study.settings.miss_cost, costs=costs, name=name)
-        if costs
-        else verdict
-    )
+    if study.costs is None:
+        return verdict
+    return Message("summary.costs", verdict=verdict, cost=study.settings.miss_cost, costs=study.costs, name=name)
 
 
 def _standing(study: Study) -> Message:

@@ -75,6 +75,7 @@ class Study:
     """Whether the AUC's interval rests on DeLong's variance, which a perfect ranking does not have."""
     rows_weighed: int | None
     mistakes: Mistakes | None = None
+    costs: Costs | None = None
     folds: Sequence[Fold] = ()
     trials: Sequence[Trial] = ()
     """Those of cross-validation."""
@@ -103,13 +104,6 @@ class Study:
         theirs = next(iter(rest.values()))
         best = [name for name, each in rest.items() if (each.mean or 0) >= (theirs.mean or 0) - TIE]
         return Standing(place, ours, [Message(f"contender.{name}") for name in best], theirs)
-
-    @property
-    def costs(self) -> Costs | None:
-        if not self.settings.miss_cost:
-            return None
-        test = self.split.test
-        return Costs.of(self.prediction.take(test), self.table.target.codes[test], self.settings.miss_cost)
 
     @property
     def inputs_by_kind(self) -> dict[str, list[str]]:
@@ -191,6 +185,7 @@ def run_study(table: Table, settings: Settings, progress: Progress) -> Study:
         auc_by_delong,
         fitted.rows_weighed,
         mistakes,
+        Costs.of(truth, predicted, log_proba, model.positive or 0, settings.miss_cost) if settings.miss_cost else None,
     )
     return _with_folds(study, progress)
 

@@ -1,16 +1,16 @@
 """What each threshold would have cost on the training rows, each predicted by a model that had not seen it."""
 
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
 from nb_xl.model.fit import fit
-from nb_xl.model.predict import Prediction, predict_table
+from nb_xl.model.predict import predict_table
 from nb_xl.progress import Progress
 from nb_xl.settings import Settings
 from nb_xl.study.folds import DEFAULT_FOLDS, Fold, make_folds
-from nb_xl.table.cells import Floats, Ints
+from nb_xl.table.cells import Floats, Ints, Mask
 from nb_xl.table.table import Table
 
 THRESHOLDS = np.arange(1, 100) / 100
@@ -33,7 +33,8 @@ class Mistakes:
         return float(THRESHOLDS[self.costs(miss_cost).argmin()])
 
 
-class Costs(NamedTuple):
+@dataclass(frozen=True)
+class Costs:
     """The test rows' total cost, in false alarms, under four rules."""
 
     ours: float
@@ -42,12 +43,11 @@ class Costs(NamedTuple):
     always: float
 
     @classmethod
-    def of(cls, prediction: Prediction, truth: Ints, miss_cost: float) -> Self:
-        positive = prediction.model.positive
-        rules = prediction.codes == positive, prediction.log_proba.argmax(axis=1) == positive, False, True
-        return cls(
-            *(float(np.where(truth == positive, miss_cost * np.logical_not(called), called).sum()) for called in rules)
-        )
+    def of(cls, truth: Ints, predicted: Ints, log_proba: Floats, positive: int, miss_cost: float) -> Self:
+        def total(called: Mask | bool) -> float:
+            return float(np.where(truth == positive, miss_cost * np.logical_not(called), called).sum())
+
+        return cls(total(predicted == positive), total(log_proba.argmax(axis=1) == positive), total(False), total(True))
 
 
 def training_mistakes(table: Table, train: Ints, settings: Settings, positive: int, progress: Progress) -> Mistakes:

@@ -35,7 +35,7 @@ def overall(draft: Draft, study: Study) -> None:
         sentence(f"result.{lead}", baseline=theirs["accuracy"], points=abs(right - guessed) / rows * 100),
         *(measured(key) for key in ("macro_f1", "auc", "log_loss") if key in study.intervals),
         sentence("result.threshold_trade") if study.model.threshold else "",
-        sentence("result.costs", cost=study.settings.miss_cost, costs=costs) if (costs := study.costs) else "",
+        sentence("result.costs", cost=study.settings.miss_cost, costs=study.costs) if study.costs else "",
     )
 
 
